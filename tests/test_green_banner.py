@@ -37,8 +37,13 @@ def sort_buttons(cell):
 # Each once left a wrong figure under a green banner, or a red banner for nothing.
 KNOWN = {
     "scores, large": [sort_buttons("Data!C9")],
+    "skipped scores, large": [
+        Edit(command("DeleteCell", Area.parse(f"Data!C{row}"), "L"), harmless=False)
+        for row in (8, 9, 10)
+    ],
     "one score, large": [
         Edit(command("DeleteCell", Area.parse("Data!C12"), "L"), harmless=False),
+        Edit(command("DeleteCell", Area.parse("Data!B9:F10"), "L"), harmless=False),
         Edit(
             command("InsertColumnsBefore", Area.parse("Data!C7")) + typed(Area.parse("Data!C7"), 8),
             harmless=False,

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sheetgen.analyses.section import Check, Section, sheet
-from sheetgen.live.formula.expression import add, let
+from sheetgen.live.formula.expression import Block, add, let
 from sheetgen.live.formula.functions import SUM
+from sheetgen.live.workbook.checksums import checksums
 from sheetgen.live.workbook.layout import lay_out
 from sheetgen.live.workbook.spec import Grid, Role, Row, Sheet
 from sheetgen.live.workbook.tables import count, name
@@ -33,10 +34,18 @@ def watch_section(sheets: Sequence[Sheet]) -> Section:
     rows += [Row([count(block)], *block.axes) for blocks in kinds.values() for block in blocks]
 
     kinds["inputs_moved"] += [block for wires in by_row for block in wires.by_column.values()]
+    sums = [*map(checksums, tripwires.read_by_column())]
+    kinds["inputs_moved"] += [block for found in sums for block in found.faults]
+    grids = [_grid(block) for found in sums for blocks in found for block in blocks]
     checks = []
     for key, blocks in kinds.items():
         for start in range(0, len(blocks), _TERMS):
             faults = let(key, add(SUM(block.whole()) for block in blocks[start : start + _TERMS]))
             rows.append(Row([count(faults), name(t(f"checks.{key}.title"))]))
             checks.append(Check(key, faults))
-    return Section(replace(page, parts=[Grid(rows)]), (), checks)
+    return Section(replace(page, parts=[Grid(rows), *grids]), (), checks)
+
+
+def _grid(block: Block) -> Grid:
+    down, across, *_ = *block.axes, None, None
+    return Grid([Row([count(block)], down)], [across])

@@ -12,6 +12,7 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sheetgen.live.formula.expression import (
     Axis,
@@ -55,7 +56,6 @@ class _Strip(NamedTuple):
 
     cells: Area
     heading: Area
-    is_read_by_row: bool = True  # if not, a cell may be cut to another row
     is_read_abroad: bool = False  # cell by cell, from another sheet
 
 
@@ -86,6 +86,11 @@ class Tripwires:
     def rows_moved(self) -> list[RowWires]:
         """An input that a formula follows is no longer in its row and under its heading."""
         return [*chain(*map(self._rows, self._tables.values()))]
+
+    def read_by_column(self) -> list[Patch]:
+        """The inputs that have no tripwire in each row."""
+        inputs = (patch for table in self._tables.values() for patch in table if patch.place.down)
+        return [patch for patch in inputs if len(self._rows_read([patch])) < patch.place.shape[1]]
 
     def ranges_moved(self) -> list[Block]:
         """A whole column or table of inputs has left its heading, or has another size."""
@@ -146,16 +151,26 @@ class Tripwires:
         first = table[0].place
         readers = [reader for patch in table for reader, _ in self._by_row[patch.block]]
         rows = (reader.row for reader in readers if _is_abroad(reader, first))
-        top, along = next(rows, first.row), Axis("row", first.shape[1])
+        top, read = next(rows, first.row), self._rows_read(table)
+        along = Axis("row", len(read))
         for number, area in enumerate(first.areas()):
             strips = [strip for patch in table for strip in self._strips(patch, number)]
             alone = [[strip] for strip in strips if strip.is_read_abroad]
             by_column = {
-                some[0].cells.left: let("moved", Tripwire(_row_pieces(some, _anchor(area)), along))
+                some[0].cells.left: let("moved", Tripwire(_row_pieces(some, area, read), along))
                 for some in (*alone, *_batches([s for s in strips if not s.is_read_abroad]))
             }
             if by_column:
                 yield RowWires(along, by_column, top)
+
+    def _rows_read(self, table: Sequence[Patch]) -> NDArray[np.intp]:
+        """Those that a formula points at one by one, counted from the table's first."""
+        down = table[0].place.down or Axis("row", 1)
+        is_read = np.zeros(down.size, dtype=bool)
+        for patch in table:
+            for _, cells in self._by_row[patch.block]:
+                is_read[cells.indexes[patch.block.axes.index(down)].positions] = True
+        return np.flatnonzero(is_read)
 
     def _strips(self, patch: Patch, number: int) -> Iterator[_Strip]:
         place, area = patch.place, list(patch.place.areas())[number]
@@ -163,13 +178,9 @@ class Tripwires:
         if singly := [reader for reader, ref in reads if not _spans(ref, place.across)]:
             abroad = any(_is_abroad(reader, place) for reader in singly)
             for column in area.columns:
-                yield _Strip(area._replace(left=column, right=column), _anchor(area), True, abroad)
+                yield _Strip(area._replace(left=column, right=column), _anchor(area), abroad)
         elif reads:
             yield _Strip(area, _anchor(area))
-        elif place.down and patch is self._tables[_rows_of(patch)][-1]:
-            # LibreOffice does not recalculate what reads whole columns when a row's cells are
-            # shifted left. Any such shift moves the last one.
-            yield _Strip(area._replace(left=area.right), _anchor(area), False)
 
     def _strays(self, table: Sequence[Patch]) -> Iterator[str]:
         beside = [p for p in self._patches if _rows_of(p) == _rows_of(table[0])]
@@ -242,9 +253,9 @@ def _in_lines(
         yield f"MIN({start(after)}-{start(before)}-{least},0)"
 
 
-def _row_pieces(strips: Sequence[_Strip], heading: Area) -> list[Piece]:
+def _row_pieces(strips: Sequence[_Strip], table: Area, read: NDArray[np.intp]) -> list[Piece]:
     """DEVSQ is 0 where its arguments are equal: all rows, then the columns under each heading."""
-    rows = np.array(strips[0].cells.rows)
+    heading, rows = _anchor(table), table.top + read
 
     def reference(cells: Area) -> list[Piece]:
         start: list[Piece] = [sheet_prefix(cells.sheet) + column_letters(cells.left), rows]
@@ -255,11 +266,10 @@ def _row_pieces(strips: Sequence[_Strip], heading: Area) -> list[Piece]:
             return [f",{function}(", *reference(cells), ")"]
         return [f",MIN({function}(", *reference(cells), "))"]
 
-    pieces: list[Piece] = []
-    if by_row := [piece for s in strips if s.is_read_by_row for piece in where("ROW", s.cells)]:
-        pieces = [f"DEVSQ(ROW({heading.anchored()})+ROW(A", rows - heading.top, ")", *by_row, ")"]
+    by_row = (piece for strip in strips for piece in where("ROW", strip.cells))
+    pieces: list[Piece] = [f"DEVSQ(ROW({heading.anchored()})+ROW(A", read + 1, ")", *by_row, ")"]
     for own, under in groupby(strips, lambda strip: strip.heading):
-        pieces.append("+" * bool(pieces) + f"DEVSQ(COLUMN({own.anchored()})")
+        pieces.append(f"+DEVSQ(COLUMN({own.anchored()})")
         for cells, *_ in under:
             pieces += [*where("COLUMN", cells), f"-{cells.left - own.left}".removesuffix("-0")]
             if cells.left < cells.right:
