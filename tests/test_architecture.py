@@ -18,8 +18,8 @@ def test_imports_follow_the_contracts_of_pyproject():
 
 def test_help_loads_neither_numpy_nor_a_spreadsheet_library():
     done = python(
-        "import atexit, sys; from sheetgen.cli import main; sys.argv[1:] = ['--help'];"
-        "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
+        "import sys; from sheetgen.cli import main; sys.argv[1:] = ['--help']\n"
+        "try: main()\nfinally: print(*sys.modules, file=sys.stderr)"
     )
     assert "agreement" in done.stdout
     loaded = set(done.stderr.split())

@@ -5,7 +5,7 @@ import sys
 import click
 import pytest
 
-from sheetgen.cli import app
+from sheetgen.cli.group import app
 from sheetgen.cli.helping import describe
 from sheetgen.locales import languages
 

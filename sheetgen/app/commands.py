@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from sheetgen import cli
 from sheetgen.cli.classifier import _by_class
+from sheetgen.cli.group import app
 from sheetgen.data.arguments import arguments
 from sheetgen.errors import InputError
 from sheetgen.locales import t
@@ -24,7 +24,7 @@ _ONE_COLUMN, _COLUMNS = "COL", "COLS"
 
 def commands() -> dict[str, click.Command]:
     """Those that take data."""
-    return {name: one for name, one in cli.app.commands.items() if _data_of(one)}
+    return {name: one for name, one in app.commands.items() if _data_of(one)}
 
 
 def _data_of(command: click.Command) -> click.Parameter | None:

@@ -65,7 +65,7 @@ def test_it_refuses_any_other_request(address, changed, status):
 
 
 def test_another_command_does_not_load_it():
-    code = "import sys, sheetgen.cli; print(*sys.modules)"
+    code = "import sys, sheetgen.cli.group; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "sheetgen.cli.app" in loaded
     assert not loaded & {"sheetgen.app", "starlette", "uvicorn"}

@@ -49,16 +49,17 @@ def _order(left: Values, right: Values) -> Values:
     """
     if left.dtype != object and right.dtype != object:
         return _gap(left, right)
-    sides = [coded(side) for side in (left, right)]
+    sides = [coded(side) if side.dtype == object else ([], side) for side in (left, right)]
     words = {folded(value) for values, _ in sides for value in values if isinstance(value, str)}
     ranks = {word: rank for rank, word in enumerate(sorted({"", *words}), 1)}
 
     def ranked(values: list[Any], codes: Values) -> tuple[Values, Values]:
         """A rank is 0 for a number, and -1 for an empty cell."""
+        if not values:  # all numbers, which stand for themselves
+            return np.zeros(codes.shape, int), codes
         own = [0 if type(v) is float else -1 if v is None else ranks[folded(v)] for v in values]
-        return np.array(own)[codes], np.array([v if type(v) is float else 0.0 for v in values])[
-            codes
-        ]
+        amounts = [value if type(value) is float else 0.0 for value in values]
+        return np.array(own)[codes], np.array(amounts)[codes]
 
     (one, first), (other, second) = (ranked(*side) for side in sides)
     if one.all() and other.all() and words:  # no number
