@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from browsing import COMMAND
-from lab.students import Work, hand_out, pair, totals
+from lab.students import Work, compose, hand_out, pair, totals
 from workbook_kinds import ITEMS, KINDS
 
 import sheetgen
@@ -144,6 +144,25 @@ def test_a_lab_of_the_command_line_goes_through_the_page_and_back(tmp_path):
     zipfile.ZipFile(io.BytesIO(b64decode(lab["lab"]))).extractall(back := tmp_path / "back")
     assert (back / "lab.toml").read_bytes() == (folder / "lab.toml").read_bytes()
     assert list(totals(sheetgen.lab.publish(back)).values()) == [out_of - 2, out_of]
+
+
+@pytest.mark.parametrize(("first", "kept"), [("Chance.", 2), ("Prevalence.", None)])
+def test_points_follow_their_answer_when_a_question_is_removed(first, kept, tmp_path):
+    asked = "".join(f'[[questions]]\ntext = "{text}?"\npoints = 3\n' for text in ("Why", "How"))
+    folder = compose(tmp_path / "mine", "kappa", [], questions=asked)
+    work = Work(hand_out(folder)[0]).answer(question1=first, question2="Prevalence.")
+    sheetgen.lab.mark(folder, work.save(folder / "a.xlsx"))
+    (folder / "returns").mkdir()
+    (folder / "a.xlsx").rename(folder / "returns" / "a.xlsx")
+    archive = Path(shutil.make_archive(tmp_path / "kept", "zip", folder))
+    lab = ask("teach", task="open", files=[upload("kept.zip", archive.read_bytes())])
+    edits = {"steps": {"question1": 1, "question2": 2}}
+    changes = [{"students": [lab["marks"]["students"][0]["name"]], "edits": edits}]
+    lab = ask("teach", task="save", lab=lab["lab"], changes=changes)
+    del lab["settings"]["questions"][0]
+    lab = ask("teach", task="mark", lab=lab["lab"], settings=lab["settings"])
+    # Of two equal answers, nothing says which one is left, so it waits to be marked again.
+    assert lab["marks"]["students"][0]["total"] == kept
 
 
 def test_a_wide_table_shows_every_column_that_has_a_role():

@@ -144,11 +144,7 @@ class Gradebook:
                 continue
             entry = self.students[found[0]]
             entry.edits = edits if before.case == entry.case else _reopened(edits, before, entry)
-            if rewritten := {
-                key for key, _ in before.replies.items() ^ entry.listed().replies.items()
-            }:
-                kept = {key: n for key, n in entry.edits.steps.items() if key not in rewritten}
-                entry.edits = replace(entry.edits, steps=kept)
+            entry.edits = _with_their_replies(entry.edits, before.replies, entry.listed().replies)
             is_adjusted = edits.steps or edits.adjustment or edits.total is not None
             if before.points != entry.listed().points and (is_adjusted or edits.comment):
                 self.stale.append(t("lab.note.readjust", name=quoted(before.label)))
@@ -212,6 +208,18 @@ def _reopened(edits: Edits, before: ListedStudent, entry: StudentMark) -> Edits:
         given = sum(points - before.points.get(key, 0) for key, points in steps.items())
         edits = replace(edits, steps={}, adjustment=round((edits.adjustment or 0) + given, 2))
     return replace(edits, counts=None)
+
+
+def _with_their_replies(edits: Edits, before: dict[str, int], now: dict[str, int]) -> Edits:
+    """Points go with the answer that they were given for, whose question may have a new number."""
+    steps = {key: n for key, n in edits.steps.items() if key not in before | now}
+    for key, reply in now.items():
+        is_in_place = before.get(key) == reply and before.keys() == now.keys()
+        same = [key] if is_in_place else [old for old in before if before[old] == reply]
+        given = {edits.steps.get(old) for old in same}
+        if len(given) == 1 and None not in given:  # or she marked two such answers differently
+            steps[key] = given.pop()
+    return replace(edits, steps=steps)
 
 
 def _points_of(mark: Mark | None) -> dict[str, float]:
