@@ -62,11 +62,18 @@ def reading_of(options: TableOptions, chosen: Mapping[str, Any]) -> list[str]:
     for name in given.keys() & _TABLES:
         source = given[name]
         given[name] = Path(source).name if isinstance(source, str | os.PathLike) else "…"
+    if "@" in str(options.where):  # rows may be chosen by an annotator's e-mail address
+        from sheetgen.data.formats.exports.addresses import blotted
+
+        given["where"] = {
+            name: [blotted(str(value)) for value in as_list(kept) or [""]]
+            for name, kept in given["where"].items()
+        }
     return [
         t("input.reading.options", options=command_line(arguments(given))),
         *(
             t("input.reading.where", name=quoted(name), values=listed(as_list(kept) or [""]))
-            for name, kept in (options.where or {}).items()
+            for name, kept in given.get("where", {}).items()
         ),
         *(
             t("input.reading.recode", old=quoted(old), new=quoted(new))

@@ -33,6 +33,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What spellings have in common that differ by letter case, outer spaces or Unicode form."""
+    if text.isascii():
+        return text.strip().lower()
     text = tidy(text)
     if not unicodedata.is_normalized("NFKC", text):
         text = "".join(map(_plain_form, text))
@@ -47,6 +49,8 @@ def _plain_form(character: str) -> str:
 
 def skeleton(text: str) -> str:
     """The text's letters and digits alone, unaccented and in lower case."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
@@ -75,6 +79,8 @@ def identity(text: str, decimal: str | None = None) -> str | int | float:
         return _whole_as_int(float(text))
     is_long_id = len(text.strip()) > EXACT_DIGITS and text.strip().isdigit()
     folded = fold(text)
+    if folded[:1].isalpha():
+        return folded
     number = None if is_long_id else _number(folded, decimal)
     if isinstance(number, float):  # a spreadsheet cannot tell 0.1 + 0.2 from 0.3
         return _whole_as_int(float(f"{number:.{EXACT_DIGITS}g}"))

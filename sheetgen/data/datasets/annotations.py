@@ -9,7 +9,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from sheetgen.data.cells import listed, quoted
-from sheetgen.data.datasets.codebook import check_codebook_options, read_codebook
 from sheetgen.data.datasets.counted import with_counts
 from sheetgen.data.datasets.gold_file import GoldFile, is_titled_gold
 from sheetgen.data.datasets.judges import check_judge_options, judge_columns, judges_apart
@@ -34,6 +33,7 @@ from sheetgen.data.readings import doubt, settled
 from sheetgen.data.tables.families import families
 from sheetgen.data.tables.profile import Profile
 from sheetgen.data.tables.read import (
+    anonymous,
     inherited,
     items_of,
     only_table,
@@ -82,8 +82,9 @@ def _read(
     codebook: OpenSource | None,
     options: AnnotationOptions,
 ) -> Annotations | Codebook | Matrix:
-    if variables := variables_of(options.variable or (), codebook):
-        check_codebook_options(options)
+    variables = variables_of(options.variable or (), codebook)
+    for name in options.refused_with_variables if variables else ():
+        raise InputError(t("codebook.input.option", option="--" + name.replace("_", "-")))
     if options.matrix:
         return read_raters_matrix(sources[0], options, options.scale or "nominal")
     if len(sources) == 1 and not (options.is_long or options.is_wide or variables):
@@ -95,6 +96,8 @@ def _read(
     if not (variables or options.is_long or options.is_wide or is_apart):
         variables = variables_of(tables[0].grid.roles.get("variables", ()), None)
     if variables:
+        from sheetgen.data.datasets.codebook import read_codebook
+
         found = read_codebook(tables, gold_table, variables, options, read)
         shared = replace(next(iter(found.variables.values())), gold=None, notes=found.notes)
         return replace(found, notes=_described(shared).notes)
@@ -225,7 +228,8 @@ def _tables(
         golds = list(filter(is_titled_gold, golds)) or golds
     if len(golds) > 1:
         raise InputError(t("input.join.gold_tables", tables=listed(g.name for g in golds)))
-    return tables, golds[0] if golds else None
+    every = anonymous([*tables, *golds])
+    return every[: len(tables)], every[-1] if golds else None
 
 
 def _with_unique_headers(data: Annotations) -> Annotations:

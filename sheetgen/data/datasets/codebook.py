@@ -24,11 +24,6 @@ from sheetgen.locales import t
 VariableReader = Callable[[list[Table], Table | None, AnnotationOptions], Annotations]
 
 
-def check_codebook_options(options: AnnotationOptions) -> None:
-    for name in options.refused_with_variables:
-        raise InputError(t("codebook.input.option", option="--" + name.replace("_", "-")))
-
-
 def read_codebook(
     tables: list[Table],
     gold_table: Table | None,

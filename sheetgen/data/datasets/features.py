@@ -99,7 +99,7 @@ def _read(source: OpenSource, options: FeatureOptions) -> Examples:
     notes = [*table.notes, *_role_notes(table, item, gold, fold, features, group)]
     notes += group_notes(groups, item)
 
-    values = np.column_stack([_feature(column, options) for column in features])
+    values = np.column_stack([*map(_feature, features)])
     classes, codes = _classes(gold, options, notes)
     complete = (codes != GAP) & ~np.isnan(values).any(axis=1)
     if len(np.unique(codes[complete])) < 2:
@@ -251,8 +251,8 @@ def _role_notes(
     return notes + [t("resample.note.unused_fold", name=quoted(c.header)) for c in unused]
 
 
-def _feature(column: DataColumn, options: FeatureOptions) -> NDArray[np.float64]:
-    values = read_numbers(column, options.missing or ())
+def _feature(column: DataColumn) -> NDArray[np.float64]:
+    values = read_numbers(column)
     if np.isnan(values).all():
         name = quoted(column.header)
         raise InputError(t("resample.input.empty_feature", file=column.file, name=name))

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from sheetgen.data.cells import listed, quoted
 from sheetgen.data.datasets.counted import with_counts
-from sheetgen.data.datasets.folds import read_folds
 from sheetgen.data.datasets.matrix import (
     Matrix,
     check_not_matrix,
@@ -99,13 +98,8 @@ def _predictions(table: Table, roles: ModelColumns, options: ClassifierOptions) 
         if len(predicted) != 1 or len(labels) != 2:
             raise InputError(t("classifier.input.confidence"))
         of_models[from_confidence(roles.confidence, predicted[0].codes, positive, notes)] = positive
-    scores = read_scores(
-        of_models,
-        dict(zip(roles.class_scores, targets, strict=True)),
-        options.threshold,
-        options.missing or (),
-        notes,
-    )
+    of_classes = dict(zip(roles.class_scores, targets, strict=True))
+    scores = read_scores(of_models, of_classes, options.threshold, notes)
     answered = {column.header: column.codes != GAP for column in predicted}
     answered |= {column.header: ~np.isnan(column.values) for column in scores}
     for header, given in answered.items():
@@ -115,6 +109,8 @@ def _predictions(table: Table, roles: ModelColumns, options: ClassifierOptions) 
     fold = None
     fold_names: tuple[Label, ...] = ()
     if roles.fold:
+        from sheetgen.data.datasets.folds import read_folds
+
         fold_names, codes = read_folds(roles.fold, options.missing, notes)
         fold = LabelColumn(roles.fold.header, codes)
     items, carried = table.item_names(roles.item, notes), table.carried(roles.used, notes)

@@ -27,7 +27,7 @@ def check_scores(
     if len(models) != 1:
         return
     column, model = roles.scores[0], models[0].recoded
-    scores = read_numbers(column, column.gaps)
+    scores = read_numbers(column)
     side = {identity(str(label)): int(at == positive) for at, label in enumerate(labels)}
     sides = model.coded({text: side.get(label, -1) for text, label in model.identities.items()})
     below, above = (scores[(sides == one) & ~np.isnan(scores)] for one in (0, 1))

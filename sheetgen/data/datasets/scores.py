@@ -1,7 +1,7 @@
 """Columns of a classifier's scores, as a spreadsheet can compare them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Context, Decimal
 
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from sheetgen.data.cells import quoted
-from sheetgen.data.model import GAP, Codes, Label
+from sheetgen.data.model import GAP, Codes
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.numbers import read_numbers
 from sheetgen.errors import InputError
@@ -33,7 +33,6 @@ def read_scores(
     of_models: Mapping[DataColumn, int],
     of_classes: Mapping[DataColumn, int],
     threshold: float | None,
-    missing: Sequence[Label],
     notes: list[str],
 ) -> tuple[ScoreColumn, ...]:
     """Each mapping gives the label that each column favours."""
@@ -41,7 +40,7 @@ def read_scores(
         raise InputError(t("classifier.input.threshold", given=threshold))
     columns = []
     for column, positive in {**of_models, **of_classes}.items():
-        values = read_numbers(column, missing)
+        values = read_numbers(column)
         for row in np.flatnonzero(np.abs(values) > _LARGEST)[:1]:
             raise InputError(t("classifier.input.huge", place=column.place(row), limit=_LARGEST))
         start = _usual_threshold(values[~np.isnan(values)]) if threshold is None else threshold
@@ -60,7 +59,7 @@ def from_confidence(
     column: DataColumn, predicted: Codes, positive: int, notes: list[str]
 ) -> DataColumn:
     """The probability of the positive class, from that of the predicted one of two."""
-    values = read_numbers(column, column.gaps)
+    values = read_numbers(column)
     whole = 100 if np.nanmax(values, initial=0) > 1 else 1
     for row in np.flatnonzero((values < 0) | (values > whole))[:1]:
         raise InputError(t("classifier.input.no_probability", place=column.place(row)))

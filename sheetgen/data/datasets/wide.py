@@ -151,6 +151,6 @@ def _tally(
         if position is None:
             fields = {"name": quoted(header), "labels": listed(encoded.labels)}
             raise InputError(t("input.label.count_outside", file=table.name, **fields))
-        counts[:, position] += read_counts(column, options.missing or ())
+        counts[:, position] += read_counts(column)
     notes.append(t("input.note.counts", headers=listed(headers)))
     return Tally(counts), encoded

@@ -1,30 +1,30 @@
 """Formats that are not read, so that the refusal can name them."""
 
-import re
-
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
-_SIGNATURES = {
-    "PDF": rb"%PDF-",
-    "Stata": rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\x00",
-    "SPSS": rb"\$FL[23]@|.{0,300}SPSS PORT FILE",
-    "SAS": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
-    "R": rb"RD[XA][23]\n|X\n\x00\x00\x00[\x02\x03]",
-    "MATLAB": rb"MATLAB \d\.\d MAT-file",
-    "Parquet": rb"PAR1\x15",
-    "Arrow": rb"ARROW1\x00",
-    "HDF5": rb"\x89HDF",
-    "NumPy": rb"\x93NUMPY",
-    "pickle": rb"\x80[\x02-\x05]",
-    "SQLite": rb"SQLite format",
-    "ARFF": rb"(?i:@relation )",
-    "gzip (.gz, .rds, .RData)": rb"\x1f\x8b",
-    "RAR, 7-Zip, xz": rb"Rar!\x1a|7z\xbc\xaf|\xfd7zXZ",
-    "PNG, JPEG": rb"\x89PNG|\xff\xd8\xff",
-    "RTF": rb"\{\\rtf",
-    "HTML, XML": rb"(\xef\xbb\xbf)?\s*(?i:<(\?xml|!doctype|html|table))",
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how such files start
+
+_STARTS: dict[str, bytes | tuple[bytes, ...]] = {
+    "PDF": b"%PDF-",
+    "Stata": (b"<stata_dta>", *(bytes([v, end, 1, 0]) for v in range(105, 116) for end in (1, 2))),
+    "SPSS": (b"$FL2@", b"$FL3@"),
+    "SAS": (bytes(12) + b"\xc2\xea\x81\x60", b"HEADER RECORD*******"),
+    "R": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"X\n\0\0\0\2", b"X\n\0\0\0\3"),
+    "MATLAB": (b"MATLAB 5.0 MAT-file", b"MATLAB 7.3 MAT-file"),
+    "Parquet": b"PAR1\x15",
+    "Arrow": b"ARROW1\x00",
+    "HDF5": b"\x89HDF",
+    "NumPy": b"\x93NUMPY",
+    "pickle": (b"\x80\2", b"\x80\3", b"\x80\4", b"\x80\5"),
+    "SQLite": b"SQLite format",
+    "ARFF": (b"@relation ", b"@RELATION ", b"@Relation "),
+    "gzip (.gz, .rds, .RData)": b"\x1f\x8b",
+    "RAR, 7-Zip, xz": (b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ"),
+    "PNG, JPEG": (b"\x89PNG", b"\xff\xd8\xff"),
+    "RTF": b"{\\rtf",
 }
+_MARKUP = (b"<?xml", b"<!doctype", b"<html", b"<table")
 # The names of a zip's parts stand unpacked in its bytes.
 _ZIP_PARTS = {
     "Word": b"word/document.xml",
@@ -38,14 +38,17 @@ _WORKBOOK_PARTS = (b"xl/workbook", b"content.xml", b"[Content_Types]", b"opendoc
 
 def is_plain_zip(content: bytes) -> bool:
     parts = (*_WORKBOOK_PARTS, *_ZIP_PARTS.values())
-    return content.startswith(b"PK\x03\x04") and not any(part in content for part in parts)
+    return content.startswith(ZIP) and not any(part in content for part in parts)
 
 
 def check_readable(content: bytes, name: str) -> None:
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(ZIP):
         found = [form for form, part in _ZIP_PARTS.items() if part in content]
         found += ["zip"] * is_plain_zip(content)
     else:
-        found = [form for form, start in _SIGNATURES.items() if re.match(start, content[:400])]
+        top = content[:400].removeprefix(b"\xef\xbb\xbf")
+        found = [form for form, start in _STARTS.items() if content.startswith(start)]
+        found += ["SPSS"] * (b"SPSS PORT FILE" in top.partition(b"\n")[0])
+        found += ["HTML, XML"] * top.lstrip().lower().startswith(_MARKUP)
     if found:
         raise InputError(t("input.file.format", file=name, form=found[0]))

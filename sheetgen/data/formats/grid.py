@@ -36,6 +36,7 @@ class TextGrid(Struct, frozen=True, eq=False):
     hidden_columns: frozenset[int] = frozenset()
     is_transposed: bool = False
     place: Callable[[int], str] | None = None  # of a record, from 1, that comes from an export
+    tool: str | None = None  # the annotation tool that exported it
     roles: Mapping[str, Any] = {}  # the options that a workbook of ours was built with
 
     def address(self, row: int, column: int) -> str:

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from python_calamine import CalamineWorkbook
 
+from sheetgen.data.formats.foreign import XLS
 from sheetgen.data.limits import LOADING_BYTES, LOADING_RATIO, guard_zip
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 from sheetgen.scratch import temporary_folder
 
-_XLS_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
 _TRIAL = """
 import sys
 from python_calamine import CalamineWorkbook
@@ -32,7 +32,7 @@ for name in book.sheet_names:
 
 def format_of(content: bytes, name: str) -> str:
     """xlsx, ods or xls. The content decides, since people rename files."""
-    if content.startswith(_XLS_SIGNATURE):
+    if content.startswith(XLS):
         return "xls"
     with damage_refused(name), zipfile.ZipFile(io.BytesIO(content)) as archive:
         return "ods" if "content.xml" in archive.namelist() else "xlsx"

@@ -6,8 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
+from msgspec.structs import replace
+
 from sheetgen.data.formats.delimited import split_rows
-from sheetgen.data.formats.foreign import check_readable, is_plain_zip
+from sheetgen.data.formats.exports import tool_under_titles
+from sheetgen.data.formats.foreign import XLS, ZIP, check_readable, is_plain_zip
 from sheetgen.data.formats.grid import Delimited, TextGrid, typed_grid
 from sheetgen.data.formats.text import decode
 from sheetgen.data.formats.window import windowed
@@ -15,7 +18,6 @@ from sheetgen.data.limits import MAX_FILE_BYTES, guard_bytes, read_bytes
 from sheetgen.data.options import DataSource, ReadOptions
 from sheetgen.locales import t
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -67,7 +69,8 @@ class OpenSource:
     def grids(self, options: ReadOptions, named: set[str]) -> list[TextGrid]:
         """One grid, or one for each sheet of data. `named` are the headers that options name."""
         if not self.loaded(options):
-            self._grids[_key(options)] = self._load(options, named)
+            grids = self._load(options, named)
+            self._grids[_key(options)] = [replace(x, tool=tool_under_titles(x)) for x in grids]
         return [windowed(grid, options) for grid in self.loaded(options)]
 
     def loaded(self, options: ReadOptions) -> list[TextGrid]:
@@ -81,7 +84,7 @@ class OpenSource:
 
             return [columns_grid(self._given, options.decimal)]
         check_readable(content, name)
-        if content.startswith(_WORKBOOK_SIGNATURES):
+        if content.startswith((ZIP, XLS)):
             from sheetgen.data.formats.sheets import read_sheets
 
             return read_sheets(content, name, title, options, named)

@@ -19,12 +19,14 @@ _SAMPLE_LINES = 2_000
 def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str, list[str]]:
     """The text, with plain line feeds; its encoding; and a note if that was a guess."""
     notes = []
-    if not encoding:
+    if not encoding and content.isascii():
+        encoding = "utf-8"
+    elif not encoding:
         # Codes and numbers would drown the few accented cells, which alone tell encodings apart.
         lines = islice(filterfalse(bytes.isascii, content.splitlines()), _SAMPLE_LINES)
         cells = (cell for line in lines for cell in _CELL.findall(line) if not cell.isascii())
         sample = b"".join(cell + b" " for cell in dict.fromkeys(cells))
-        encoding = _likeliest(sample) if sample else "utf-8"
+        encoding = _likeliest(sample)
         if not encoding.lower().startswith("utf"):
             words = quoted(sample[:400].decode(encoding, errors="ignore").strip())
             notes.append(t("input.note.encoding", file=name, name=encoding, sample=words))

@@ -121,7 +121,8 @@ def text_column(header: str, cells: Sequence[str], notes: list[str]) -> TextColu
         if cut := [text for text, fitted in zip(whole, cells, strict=True) if text != fitted]:
             fields = {"name": quoted(header), "texts": listed(cut, 3), "limit": MAX_CELL_TEXT}
             notes.append(t("input.note.cut", **fields))
-    return TextColumn(header, list(map(shown, cells)))
+    are_words = min(cells, default="") >= "A"  # so none is empty or a number
+    return TextColumn(header, list(cells if are_words else map(shown, cells)))
 
 
 def _fitted(text: str) -> str:

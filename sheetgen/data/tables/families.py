@@ -56,7 +56,7 @@ def _patterns(profiles: Sequence[Profile]) -> tuple[Patterns, Patterns]:
     for profile in profiles:  # label before label2 and label3, or before label.1 as pandas has it
         group = numbered.get((*tokens(profile.column.written), _MARK), [])
         second = group[0].column.written if group else ""
-        if (len(group) > 1 and tokens(second)[-1] == "2") or second.endswith(".1"):
+        if (len(group) > 1 and tokens(second)[-1:] == ["2"]) or second.endswith(".1"):
             group.insert(0, profile)
     return _shared(numbered), _shared(named)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate, pairwise, zip_longest
 
 from msgspec import Struct, field
@@ -156,7 +156,8 @@ class _Sample:
 
     def __init__(self, cells: list[Label]) -> None:
         self.cells = cells
-        self.counts = Counter(cell for cell in cells if cell != "")
+        self.counts = Counter(cells)
+        del self.counts[""]
         self.n_words = sum(n for cell, n in self.counts.items() if _is_word(cell))
         self.n_numbers = sum(n for cell, n in self.counts.items() if not isinstance(cell, str))
         # Two cells are allowed for a title and a header, which never recur.
@@ -164,13 +165,10 @@ class _Sample:
 
     def is_dwarfed_by(self, cell: Label) -> bool:
         """As a few ratings that keep coming back are by a coder's number, or a year."""
-        others = [
-            abs(value) for value in self.counts if not isinstance(value, str) and value != cell
-        ]
-        come_back = 2 * len(others) < self.counts.total()
-        return (
-            come_back and not isinstance(cell, str) and cell >= 100 >= 10 * max(others, default=0)
-        )
+        if isinstance(cell, str) or cell < 100:
+            return False
+        others = [abs(x) for x in self.counts if not isinstance(x, str) and x != cell]
+        return 2 * len(others) < self.counts.total() and max(others, default=0) <= 10
 
     def sets_apart(self, cell: Label) -> bool:
         others = [x for x in self.cells if not isinstance(x, str) and x != cell]
@@ -181,10 +179,13 @@ class _Sample:
         reach = 0 if has_decimals else 3 * (high - low + 1)
         return not low - reach <= cell <= high + reach
 
+    @cached_property
+    def _stems(self) -> list[str]:
+        return [words.stem(str(cell)) for cell in self.cells[: _HEAD_ROWS + 3]]
+
     def is_numbered_at(self, index: int) -> bool:
         """This cell and the next two are like i1, i2, i3."""
-        run = set(self.cells[index : index + 3])
-        stems = {words.stem(str(cell)) for cell in run}
+        run, stems = (set(some[index : index + 3]) for some in (self.cells, self._stems))
         return len(run) == 3 and len(stems) == 1 and stems != {""}
 
 
@@ -208,7 +209,7 @@ def _looks(rows: Sequence[TextRow], numbers: Sequence[int], named: Collection[st
             if cell != "":
                 _weigh(look, sample, cell, recurs=labels[cell] > own[cell])
             if isinstance(cell, str):
-                is_named = fold(cell) in named
+                is_named = bool(named) and fold(cell) in named
                 word = skeleton(cell) if labels[cell] <= 1 == sample.counts[cell] else ""
                 look.known += is_named or word in words.KNOWN
                 look.likely += is_named or word in words.ANY_HEADER
@@ -224,7 +225,9 @@ def repeats_of(header: TextRow, rows: Sequence[TextRow]) -> list[int]:
     """The rows with the same word, item, id or extrait, in the same column as this header."""
     for at, word in enumerate(map(fold, header)):
         if word in words.ITEM:
-            return [i for i, row in enumerate(rows) if row[at:] and row[at].strip().lower() == word]
+            cells = [row[at] if at < len(row) else "" for row in rows]
+            is_there = word in "".join(cells).lower()
+            return [n for n, x in enumerate(cells) if x.strip().lower() == word] if is_there else []
     # Otherwise it takes the whole row, since `text` or `gold` may be a label.
     is_header = len(set(header)) > 2 and not words.ANY_HEADER.isdisjoint(map(skeleton, header))
     return [index for index, row in enumerate(rows) if is_header and row == header]

@@ -1,27 +1,32 @@
 """Columns read as numbers: scores, features, counts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sheetgen.data.cells import EXACT_DIGITS, NUMBER_GAPS, identities_of, parse_number, quoted, tidy
-from sheetgen.data.model import Label
+from sheetgen.data.cells import EXACT_DIGITS, NUMBER_GAPS, parse_number, quoted, tidy
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
+_PLAIN = re.compile(r"[0-9.e-]*")
 _EITHER_WAY = re.compile(r"\s*[+−-]?[1-9]\d{0,2}([.,])\d{3}\s*")
 
 
-def read_numbers(column: DataColumn, missing: Iterable[Label] = ()) -> NDArray[np.float64]:
-    """The column's numbers, with NaN for an empty cell, NA and the like, or a `missing` value.
+def read_numbers(column: DataColumn) -> NDArray[np.float64]:
+    """The column's numbers, with NaN for an empty cell, NA and the like, or a --missing value.
 
     Decimal commas and percentages are read. Text is refused with its cell.
     """
+    if not (column.gaps or column.decimal) and _PLAIN.fullmatch("".join(column.cells)):
+        with suppress(ValueError):  # of an empty cell, say
+            if np.abs(plain := np.array(column.cells, np.float64)).max() <= 1e300:
+                return plain + 0.0  # which makes 0 of -0
     check_decimal_mark([column])
-    gaps = {"", *NUMBER_GAPS, *identities_of(missing)}
+    gaps = {"", *NUMBER_GAPS, *column.gaps}
     numbers: dict[str, float] = {}
     for text, value in column.identities.items():
         if value in gaps:
@@ -37,9 +42,9 @@ def read_numbers(column: DataColumn, missing: Iterable[Label] = ()) -> NDArray[n
     return np.fromiter(map(numbers.__getitem__, column.cells), np.float64, len(column.cells))
 
 
-def read_counts(column: DataColumn, missing: Iterable[Label] = ()) -> NDArray[np.int64]:
+def read_counts(column: DataColumn) -> NDArray[np.int64]:
     """The column's whole numbers from 0 up; a gap counts 0."""
-    numbers = np.nan_to_num(read_numbers(column, missing))
+    numbers = np.nan_to_num(read_numbers(column))
     wrong = np.flatnonzero((numbers < 0) | (numbers > 1e9) | (numbers % 1 != 0))
     if wrong.size:
         value = quoted(column.cells[wrong[0]])

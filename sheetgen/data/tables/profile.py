@@ -39,7 +39,9 @@ class Profile:
         size = len(self.column.cells)
         if size <= _SAMPLE_ROWS:
             return list(range(size))
-        return sorted({int(n * 0.618_033_988_75 % 1 * size) for n in range(_SAMPLE_ROWS)})
+        return sorted(
+            {*(np.arange(_SAMPLE_ROWS) * 0.618_033_988_75 % 1 * size).astype(int).tolist()}
+        )
 
     @cached_property
     def sample(self) -> list[Label | None]:

@@ -39,7 +39,8 @@ def read_table(
 def read_items(source: OpenSource, options: TableOptions, *, whole_rows: bool = False) -> Table:
     table = read_table(source, options, options.named_columns())
     check_recoded([table], options)
-    return items_of(table, options, whole_rows=whole_rows)
+    items = items_of(table, options, whole_rows=whole_rows)
+    return items if whole_rows else anonymous([items])[0]
 
 
 def items_of(table: Table, options: TableOptions, *, whole_rows: bool = False) -> Table:
@@ -51,6 +52,15 @@ def items_of(table: Table, options: TableOptions, *, whole_rows: bool = False) -
     if not is_sure:
         check_one_table(table, identities_of(options.labels))
     return selected(without_summaries(table, is_sure), options)
+
+
+def anonymous(tables: list[Table]) -> list[Table]:
+    """An export that is read as a plain table still gives no address away."""
+    if not any(table.grid.tool for table in tables):
+        return tables
+    from sheetgen.data.tables.addresses import without_addresses
+
+    return without_addresses(tables)
 
 
 def with_own_roles(options: _Options, table: Table) -> _Options:

@@ -31,7 +31,11 @@ class Body:
             self.rows = [grid.rows[number] for number in self.numbers]
             self.header = grid.rows[0] if grid.rows else ()
             return
-        self.numbers = [number for number, row in enumerate(grid.rows, 1) if _has_content(row)]
+        self.numbers = [
+            number
+            for number, row in enumerate(grid.rows, 1)
+            if row and (row[0][:1].isalnum() or _has_content(row))  # the first test is the quicker
+        ]
         self.rows = [grid.rows[number - 1] for number in self.numbers]
         if not self.rows:
             raise InputError(t("input.file.empty", file=self.name))

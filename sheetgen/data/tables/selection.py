@@ -11,7 +11,6 @@ from sheetgen.data.model import Label
 from sheetgen.data.options import ColumnName, TableOptions
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.numbers import read_counts
-from sheetgen.data.tables.sets import parts_of
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 from sheetgen.locales import t
@@ -50,6 +49,8 @@ def check_recoded(tables: Sequence[Table], options: TableOptions) -> None:
 
 def _labels(column: DataColumn, separator: str | None) -> Iterator[Label]:
     """Its header, its cells, and the labels of those that are sets."""
+    from sheetgen.data.tables.sets import parts_of
+
     yield from (identity(column.written), *column.identities.values())
     plain = replace(column, recode={})
     for text in column.spellings:
@@ -59,7 +60,7 @@ def _labels(column: DataColumn, separator: str | None) -> Iterator[Label]:
 def counted(table: Table, name: ColumnName) -> Table:
     """A row for each item. The column of counts leaves the view, as it no longer says anything."""
     column = table.column(name, "--count-column")
-    counts = read_counts(column, column.gaps)
+    counts = read_counts(column)
     guard_size(table.name, "counted", int(counts.sum()), MAX_ITEMS)
     note = t("input.note.counted", name=quoted(column.header), n=counts.sum())
     return table.without(column).take(np.repeat(np.arange(len(table)), counts).tolist(), note)

@@ -111,7 +111,7 @@ def stand_ins(columns: Sequence[DataColumn], separator: str | None) -> dict[Data
     split = {
         column: {text: parts_of(text, column, separator) for text in column.spellings}
         for column in columns
-        if any(text[:1] == "[" or mark in text for text in column.spellings)
+        if mark in (whole := "\0" + "\0".join(column.cells)) or "\0[" in whole
     }
     uses = Counter(p for own in split.values() for one in own.values() for p in {*(one or ())})
     found = {}

@@ -40,14 +40,14 @@ class Square(Struct, frozen=True):
 def read_square(source: OpenSource, options: TableOptions) -> Square:
     # A header of numeric labels looks like data, so it is not left to be found.
     table = read_table(source, replace(options, header=options.header or 0))
-    square = _unlabelled(table, options) or _labelled(table, options)
+    square = _unlabelled(table, options) or _labelled(table)
     if "" in [*square.rows, *square.columns]:
         raise InputError(t("input.matrix.none", file=table.name))
     return replace(square, notes=table.grid.notes)
 
 
-def _counts(columns: Sequence[DataColumn], options: TableOptions) -> NDArray[np.int64]:
-    return np.column_stack([read_counts(column, options.missing or ()) for column in columns])
+def _counts(columns: Sequence[DataColumn]) -> NDArray[np.int64]:
+    return np.column_stack([*map(read_counts, columns)])
 
 
 def _rows_of(column: DataColumn, rows: Sequence[int]) -> DataColumn:
@@ -65,7 +65,7 @@ def _unlabelled(table: Table, options: TableOptions) -> Square | None:
     cells = (identity(column.cells[row]) for column in columns for row in rows)
     if len(rows) != size or size < 2 or table.keys or any(isinstance(cell, str) for cell in cells):
         return None
-    counts = _counts([_rows_of(column, rows) for column in columns], options)
+    counts = _counts([_rows_of(column, rows) for column in columns])
     if (
         size > 2
         and counts.any()
@@ -78,9 +78,9 @@ def _unlabelled(table: Table, options: TableOptions) -> Square | None:
     return Square(table.name, labels, labels, counts, is_bare=True)
 
 
-def _labelled(table: Table, options: TableOptions) -> Square:
+def _labelled(table: Table) -> Square:
     names, *counted = _without_titles(table)
-    counts = _counts(counted, options)
+    counts = _counts(counted)
     rows, columns = [*map(tidy, names.cells)], [column.header for column in counted]
     others = [] if table.keys else table.columns
     beside = [cell for c in others if c.position < names.position for cell in c.cells]

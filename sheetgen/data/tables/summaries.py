@@ -19,6 +19,7 @@ _FEW_ROWS = 4  # so few may add up to the next by chance
 _UNLIKELY = 1e-3
 
 _NO_ANSWER = (99, 999)
+_TITLES = words.TOTAL | words.STATISTIC
 
 RowKind = Literal["item", "doubtful", "likely", "summary"]
 
@@ -87,8 +88,8 @@ class _RowJudge:
         if not figures or not others.size:
             return "item"
         is_titled = next(iter(cells)) not in figures
-        is_named = is_titled and self._is_new(next(iter(cells)), title, others)
-        is_named = is_named and words.has_word(title, words.TOTAL | words.STATISTIC)
+        is_named = is_titled and words.has_word(title, _TITLES)
+        is_named = is_named and self._is_new(next(iter(cells)), title, others)
         is_apart = self._stands_apart(index, others)
         ratings = [(c, n) for c, n in figures.items() if c is not first or len(figures) == 1]
         is_usual = all(c in self._numeric and (c.numbers[others] == n).any() for c, n in ratings)
@@ -139,15 +140,16 @@ class _RowJudge:
         if len(others) < _FEW_ROWS - 1:
             return False
         first, rows = self._table.columns[0], self._table.rows
-        ids, own = [first.cells[row] for row in others[-200:]], tidy(first.cells[index])
+        own = tidy(first.cells[index])
         if index and rows[index] > rows[index - 1] + 1 and rows[index - 1] - rows[0] < index:
             return True
+        if own[:1].isdecimal():  # a number such as 12b may follow 12
+            return False
+        ids = [first.cells[row] for row in others[-200:].tolist()]
         if not own:
             return all(ids) and len(set(ids)) > len(ids) / 2
-        if all(map(str.isdecimal, ids)):  # a number such as 12b may follow 12
-            return not own[0].isdecimal() and fold(own) not in NUMBER_GAPS
-        has_digit = [any(map(str.isdigit, text)) for text in [own, *ids]]
-        return not has_digit[0] and all(has_digit[1:]) and fold(own) not in NUMBER_GAPS
+        lacks_digits = not words.has_digit(own) and all(map(words.has_digit, ids))
+        return (lacks_digits or all(map(str.isdecimal, ids))) and fold(own) not in NUMBER_GAPS
 
     def _is_foreign(self, column: DataColumn, text: str, number: float, others: np.ndarray) -> bool:
         """A number under words, well above the others, or with more decimals than any of them."""
@@ -155,7 +157,7 @@ class _RowJudge:
         if column not in self._numeric or text.endswith("%"):
             kinds = {(_figure(one, column) is None, one.endswith("%")) for one in texts}
             return bool(kinds) and (False, text.endswith("%")) not in kinds
-        largest = np.abs(np.nan_to_num(column.numbers[others])).max()
+        largest = float(np.abs(np.nan_to_num(column.numbers[others])).max())
         is_finer = rounding(text) < min(map(rounding, texts), default=0) and bool(number % 0.5)
         return is_finer or abs(number) > max(1.5 * largest, largest + 1)
 

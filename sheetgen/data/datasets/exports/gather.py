@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sheetgen.data.formats.exports import brat, conll, tool_of, webanno
 from sheetgen.data.formats.exports.files import members, read_export
 from sheetgen.data.formats.exports.model import Export
-from sheetgen.data.formats.foreign import check_readable
+from sheetgen.data.formats.foreign import XLS, ZIP, check_readable
 from sheetgen.data.formats.sources import OpenSource
 from sheetgen.data.formats.text import decode
 from sheetgen.data.options import ReadOptions
@@ -51,7 +51,7 @@ def exports_in(source: OpenSource, options: ReadOptions, *, is_alone: bool) -> l
 
 def _in_file(source: OpenSource, options: ReadOptions) -> Export | None:
     content = source.content
-    if content and not content.startswith((b"PK\x03\x04", b"\xd0\xcf")):
+    if content and not content.startswith((ZIP, XLS)):
         check_readable(content, source.name)
         if not content.lstrip(b"\xef\xbb\xbf \r\n").startswith((b'[{"', b'{"')):
             text, _, notes = decode(content, source.name, options.encoding)

@@ -10,6 +10,7 @@ from sheetgen.data.cells import fold, listed, quoted
 from sheetgen.data.datasets.exports.gather import check_each_once, exports_in
 from sheetgen.data.datasets.exports.join import Entry, contradiction, join
 from sheetgen.data.datasets.options import AnnotationOptions
+from sheetgen.data.formats.exports import CROWDS
 from sheetgen.data.formats.exports.addresses import aliases, blotted
 from sheetgen.data.formats.exports.model import Export, as_text
 from sheetgen.data.formats.grid import TextGrid
@@ -21,7 +22,6 @@ from sheetgen.errors import InputError
 from sheetgen.locales import t
 
 _LONGEST_TEXT = 2_000  # a picture may be spelt out in its field
-_CROWDS = ("turk", "crowdflower")
 ExportColumns = dict[str, list[str]]
 
 
@@ -75,7 +75,7 @@ def _with_variables(
         return options
     if len(names) == 1:
         return replace(options, label_column=names[0])
-    if export.tool in _CROWDS or options.refused_with_variables:
+    if export.tool in CROWDS or options.refused_with_variables:
         readings = (offer("long", {"label_column": name}, name=quoted(name)) for name in names)
         raise doubt("label_column", readings, file=export.file, headers=listed(names))
     return replace(options, variable=[{"variable": name} for name in names])
@@ -127,7 +127,7 @@ def _variables(
     for name in dict.fromkeys(name for entry in entries for name in entry.judgement.labels):
         given = [entry.judgement.labels.get(name) for entry in entries]
         # A crowd may type anything. Elsewhere a label such as 1.1.1.1 is a code.
-        is_typed = exports[0].tool in _CROWDS
+        is_typed = exports[0].tool in CROWDS
         labels = {x for own in given for x in own or () if is_typed or "@" in x or "//" in x}
         hidden = aliases(labels, "value")
         lists = [sorted({hidden.get(x, x) for x in own or () if x.strip()}) for own in given]

@@ -6,7 +6,6 @@ from itertools import pairwise
 from sheetgen.data import words
 from sheetgen.data.cells import listed, quoted
 from sheetgen.data.datasets.shapes.candidates import Candidates, labelling
-from sheetgen.data.datasets.shapes.several import variables_in
 from sheetgen.data.datasets.shapes.survey import Survey
 from sheetgen.data.datasets.shapes.suspects import Suspicions, likeliest, suspects
 from sheetgen.data.readings import doubt, offer
@@ -25,6 +24,8 @@ def chosen_annotators(candidates: Candidates, groups: list[list[Profile]]) -> li
     survey, file = candidates.survey, candidates.survey.table.name
     _check_not_models(candidates, groups)
     if len(groups) > 1:
+        from sheetgen.data.datasets.shapes.several import variables_in
+
         every = [p for p in candidates.columns if any(p in group for group in groups)]
         whole = variables_in(candidates, groups)
         if across(every) > max(0.8 * min(map(across, groups)), 0.1):  # experts and students

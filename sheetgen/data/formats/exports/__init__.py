@@ -20,12 +20,20 @@ _NESTED = (  # of records that hold lists or objects
     ("prodigy", {"options", "accept", "answer"}),
     ("doccano", {"text", "annotations", "annotation_approver"}),
 )
+CROWDS = ("turk", "crowdflower")
+_TOP_ROWS = 50
 DOCCANO_LABELS = ("label", "labels", "cats", "entities")
+
+
+def tool_under_titles(grid: TextGrid) -> str | None:
+    """Someone may have typed a few lines over the export's headers."""
+    rows = map(set, grid.rows[:_TOP_ROWS])
+    return tool_of(grid) or next((x for row in rows for x, own in _SIGNATURES if own <= row), None)
 
 
 def tool_of(grid: TextGrid) -> str | None:
     headers = grid.rows[0] if grid.rows else ()
-    sample = [dict(zip(headers, row, strict=False)) for row in grid.values[1:50]]
+    sample = [dict(zip(headers, row, strict=False)) for row in grid.values[1:_TOP_ROWS]]
     is_nested = any(isinstance(cell, list | dict) for row in sample for cell in row.values())
     for tool, own in _SIGNATURES + _NESTED * is_nested:
         if own <= {*headers}:
