@@ -67,13 +67,16 @@ class _Checks:
 
     def banner(self) -> Grid:
         warning = sentence("checks.some_fail", count=self.failed)
-        text = IF(self.failed > 0, warning, t("checks.all_pass"))
+        text = IF(self.failed > 0, warning, sentence("checks.all_pass"))
         return line(text, Role.TEXT, *_verdict(self.failed))
 
     def parts(self) -> list[Part]:
         titles = given("checks", [t(f"checks.{key}.title") for key in self._keys], self._axis)
         failing = self._faults > 0
-        verdicts = [IF(failing, t(f"checks.{key}.remedy"), t("checks.pass")) for key in self._keys]
+        verdicts = [
+            IF(failing, sentence(f"checks.{key}.remedy"), sentence("checks.pass"))
+            for key in self._keys
+        ]
         columns = [
             Column(t("checks.check"), name(titles), below=[name(t("checks.failed"))]),
             Column(t("checks.faults"), count(self._faults), below=[total(self.failed)]),

@@ -6,7 +6,7 @@ Only the labels of items that have two or more can be paired, and only those cou
 from msgspec import Struct
 
 from sheetgen.data.model import Scale
-from sheetgen.live.formula.expression import Block, Expr, Source, add, given, let
+from sheetgen.live.formula.expression import Block, Expr, Source, add, firm, given, let
 from sheetgen.live.formula.functions import COUNTIF, IF, MAX, MIN, SUM, SUMPRODUCT
 from sheetgen.statistics.categories import Categories
 from sheetgen.statistics.coefficients import Coefficient, ItemTerms
@@ -36,10 +36,10 @@ class Alpha:
         self.parts, n, times = parts, parts.pairable, parts.times
         items = COUNTIF(parts.n_i, ">1") if times is None else SUM(times)
         self.items = let("paired items", items)
-        no_pair = Guard(n.eq(0), "no_two_labels")
+        no_pair = Guard(firm(n.eq(0)), "no_two_labels")  # at worst, a sum of zeros
         self.observed = let("D_o", unless(total / n, no_pair))
         self.expected = let("D_e", unless(parts.total(parts.between) / (n - 1), no_pair))
-        guards = (no_pair, Guard(self.expected <= parts.noise, "one_category"))
+        guards = (no_pair, Guard(firm(self.expected <= parts.noise), "one_category"))
         self.alpha = alpha = measure(
             "krippendorff_alpha", 1 - self.observed / self.expected, *guards
         )

@@ -6,11 +6,10 @@ from msgspec import Struct
 
 from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Operand, Source, as_expr, let
 from sheetgen.live.formula.functions import COUNTA, IF, SQRT, SUMPRODUCT
-from sheetgen.locales import t
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.fleiss import Fleiss
 from sheetgen.statistics.kappa import beyond_chance
-from sheetgen.statistics.readings import Bands
+from sheetgen.statistics.readings import Bands, sentence
 from sheetgen.statistics.sums import summed
 from sheetgen.statistics.undefined import Guard, Measure, explain, unless
 
@@ -139,7 +138,11 @@ class Coefficients:
             return unless(SQRT(squares / (n * (n - 1))), *guards(k))
 
         def reading(k: int, row: Coefficient) -> Expr:
-            word = row.bands.word(self.value.at(axis, k)) if row.bands else t("terms.uncorrected")
+            word = (
+                row.bands.word(self.value.at(axis, k))
+                if row.bands
+                else sentence("terms.uncorrected")
+            )
             return explain(*guards(k), otherwise=word)
 
         self.se = column("se", error)

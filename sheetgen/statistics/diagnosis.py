@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from sheetgen.live.formula.expression import Axis, Block, Expr, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, firm, given, index, let
 from sheetgen.live.formula.functions import (
     AND,
     COUNTIF,
@@ -15,12 +15,11 @@ from sheetgen.live.formula.functions import (
     SUM,
     SUMSQ,
 )
-from sheetgen.locales import t
 from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.coefficients import ItemTerms
 from sheetgen.statistics.fleiss import Fleiss
 from sheetgen.statistics.kappa import beyond_chance
-from sheetgen.statistics.readings import Bands, rounded
+from sheetgen.statistics.readings import Bands, rounded, sentence
 from sheetgen.statistics.sums import summed
 from sheetgen.statistics.undefined import Guard, or_one, unless
 
@@ -35,7 +34,7 @@ class LabelKappas:
         self.share = p = let("share", share)
         self.observed = let("observed", unless(1 - split, no_pair))
         self.chance = let("chance", unless(p**2 + (1 - p) ** 2, no_pair))
-        unused = Guard(p.eq(0), "label_never_used")
+        unused = Guard(firm(p.eq(0)), "label_never_used")  # a sum of zeros
         self.kappa = beyond_chance("fleiss_kappa", self.observed, self.chance, no_pair, unused)
         self.reading = bands.read(self.kappa)
 
@@ -103,7 +102,7 @@ class Confusions:
         self.top = Axis("rank", min(pair.size, _MOST_CONFUSIONS))
         self.ranks = given("rank", range(1, self.top.size + 1), self.top)
         found = MATCH(LARGE(self.order.whole(), self.ranks), self.order.whole(), 0)
-        confused = self.ranks <= COUNTIF(self.times.whole(), ">0")
+        confused = self.ranks <= summed(firm(self.times.whole() > 0))  # or a sum of zeros
 
         def pick(block: Block, scale: Expr | None = None) -> Expr:
             value = INDEX(block.whole(), found)
@@ -116,7 +115,7 @@ class Confusions:
 def majority(counts: Expr, most: Expr, labels: Block) -> Expr:
     """The label that an item got `most` times, unless several did."""
     winner = INDEX(labels.whole(), MATCH(most, counts, 0))
-    return IF(most.eq(0), "", IF(COUNTIF(counts, most) > 1, t("terms.tie"), winner))
+    return IF(most.eq(0), "", IF(COUNTIF(counts, most) > 1, sentence("terms.tie"), winner))
 
 
 def dominance_lowers(fleiss: Fleiss, bands: Bands) -> Expr:

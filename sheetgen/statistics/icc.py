@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sheetgen.live.formula.expression import Axis, Block, Expr, given, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, firm, given, let
 from sheetgen.live.formula.functions import (
     AND,
     AVERAGE,
@@ -14,6 +14,7 @@ from sheetgen.live.formula.functions import (
     ISTEXT,
     MATCH,
     MAX,
+    ROUND,
     SQRT,
     SUM,
     SUMIF,
@@ -39,7 +40,7 @@ class Anova:
         self.noise = let("noise", unless(1e-12 * self.within + ROUNDING * mean**2, few))
 
         def mean_square(name: str, value: Expr, guard: Guard = self.uncrossed) -> Block:
-            return let(name, unless(IF(value > self.noise, value, 0), guard))
+            return let(name, unless(IF(firm(value > self.noise), value, 0), guard))
 
         self.items = mean_square("BMS", k * items / (n - 1), few)
         self.annotators = mean_square("JMS", n * annotators / (k - 1))
@@ -99,7 +100,7 @@ class Model:
             guards = list(self._values[True].guards)
             freedom = self._satterthwaite(self._values[True], freedom)
         self.freedom = let("freedom", unless(freedom, *guards))
-        guards.append(Guard(self.freedom < 0.5, "no_interval"))
+        guards.append(Guard(ROUND(self.freedom, 9) < 0.5, "no_interval"))
         self.f_low = let("F", unless(confidence.f(n - 1, self.freedom), *guards))
         self.f_high = let("F", unless(confidence.f(self.freedom, n - 1), *guards))
         self.single, self.average = self._correlation(single=True), self._correlation(single=False)
@@ -116,7 +117,8 @@ class Model:
         return (items - self._error) / self._denominator(items, single=single)
 
     def _flat(self, items: Expr, *, single: bool) -> Guard:
-        return Guard(self._denominator(items, single=single) <= self._anova.noise, "no_variance")
+        is_noise = self._denominator(items, single=single) <= self._anova.noise
+        return Guard(firm(is_noise), "no_variance")
 
     def _satterthwaite(self, icc: Block, residual_freedom: Expr) -> Expr:
         anova = self._anova
@@ -125,7 +127,8 @@ class Model:
         jms, ems = (square / or_one(anova.within) for square in (anova.annotators, anova.residual))
         a, b = k * icc * jms, (n * (1 + (k - 1) * icc) - k * icc) * ems
         approximation = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / residual_freedom)
-        return IF(AND(a.eq(0), b.eq(0)), residual_freedom, approximation)
+        # The mean squares are 0 wherever they would be noise.
+        return IF(AND(firm(a.eq(0)), firm(b.eq(0))), residual_freedom, approximation)
 
     def _value(self, *, single: bool) -> Measure:
         name, items = f"icc{self._number}" + "k" * (not single), self._anova.items

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sheetgen.live.formula.distributions import TDIST
-from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Source, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Source, firm, given, index, let
 from sheetgen.live.formula.functions import (
     ABS,
     AND,
@@ -48,7 +48,8 @@ class Votes:
 
         # A leading label that loses this vote leaves the other leader, or must lead by two.
         still_leads = AND(leaders.eq(1), most > 1, COUNTIF(support, most - 1).eq(0))
-        weakened = IF(leaders.eq(2), self.sum - numbers, IF(still_leads, numbers, ""))
+        other_leader = firm(self.sum - numbers)  # whole numbers
+        weakened = IF(leaders.eq(2), other_leader, IF(still_leads, numbers, ""))
         others = IF(self.support < most, self.majority, weakened)
         self.of_others = let("majority of the others", IF(numbers.eq(""), "", others))
 
@@ -134,7 +135,8 @@ class AlternativeTest:
         self.sd = let("s", unless(STDEV(column), few))
         short = ROUND(self.mean - epsilon, 12)
         tail = TDIST(ABS(short) * SQRT(n) / self.sd, n - 1, 2) / 2
-        p = IF(self.sd.eq(0), IF(short < 0, 0, 1), IF(short < 0, tail, 1 - tail))
+        is_constant = firm(self.sd.eq(0))  # leads are whole numbers
+        p = IF(is_constant, IF(short < 0, 0, 1), IF(short < 0, tail, 1 - tail))
         self.p = measure("alternative_p", p, few)
 
         # Benjamini and Yekutieli (2001): the highest rank under its bar carries all lower ones.
@@ -142,10 +144,12 @@ class AlternativeTest:
         self.tested = m = let("annotators tested", COUNT(each))
         self.places = given("places", range(1, duels.annotator.size + 1), duels.annotator)
         self.harmonic = let("harmonic", summed(self.places.whole() <= m, 1 / self.places.whole()))
-        self.rank = let("rank", unless(summed(duels.of_judge(each) <= self.p * (1 + 1e-9)), few))
+        no_higher = firm(duels.of_judge(each) <= self.p * (1 + 1e-9))
+        self.rank = let("rank", unless(summed(no_higher), few))
         bar = FALSE_DISCOVERIES * self.rank / (duels.of_judge(m) * duels.of_judge(self.harmonic))
         self.bar = let("bar", unless(bar, few))
-        self.under = let("rank, if under", unless(IF(self.p <= self.bar, self.rank, 0), few))
+        is_under = ROUND(self.p - self.bar, 12) <= 0
+        self.under = let("rank, if under", unless(IF(is_under, self.rank, 0), few))
         self.beaten = let("annotators beaten", MAX(duels.each_judges(self.under)))
 
         none = Guard(m.eq(0), "none_tested")

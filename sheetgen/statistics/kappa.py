@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from sheetgen.live.formula.expression import Expr, add, free_axes, let
-from sheetgen.live.formula.functions import SUMPRODUCT, SUMSQ
+from sheetgen.live.formula.functions import ROUND, SUMPRODUCT, SUMSQ
 from sheetgen.statistics.contingency import Contingency
 from sheetgen.statistics.readings import Bands
 from sheetgen.statistics.undefined import Guard, Measure, measure, unless
 
 
 def beyond_chance(name: str, observed: Expr, chance: Expr, *guards: Guard) -> Measure:
-    certain = Guard(chance.eq(1), "one_category")
+    certain = Guard(ROUND(chance, 12).eq(1), "one_category")
     return measure(name, (observed - chance) / (1 - chance), *guards, certain)
 
 

@@ -3,7 +3,7 @@
 Tied items share their mean rank. Dividing by the ranks' own spread is the correction for ties.
 """
 
-from sheetgen.live.formula.expression import Block, Expr, Source, let
+from sheetgen.live.formula.expression import Block, Expr, Source, firm, let
 from sheetgen.live.formula.functions import (
     AND,
     COUNTIF,
@@ -33,7 +33,7 @@ class Concordance:
         self.sums = let("rank sum", IF(self._complete, rank_sum, ""))
         self.between = let("S", unless(DEVSQ(self.sums.whole()), few))
         self.spread = let("spread", unless(spread, few))
-        tied = Guard(self.spread.eq(0), "all_tied")
+        tied = Guard(firm(self.spread.eq(0)), "all_tied")  # ranks are halves, which floats hold
         self.w = measure("kendall_w", self.between / (self.k * self.spread), few, tied)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sheetgen.live.formula.distributions import TDIST
-from sheetgen.live.formula.expression import Axis, Expr, Source, let
+from sheetgen.live.formula.expression import Axis, Expr, Source, firm, let
 from sheetgen.live.formula.functions import (
     ABS,
     AND,
@@ -56,9 +56,10 @@ class AgreementLimits:
         self.bias = interval("bias", bias, 1)
         self.lower = interval("lower_limit", bias - _DEVIATIONS * sd, 3)
         self.upper = interval("upper_limit", bias + _DEVIATIONS * sd, 3)
-        constant = Guard(sd <= 1e-9 * ABS(bias), "same_difference")  # but for rounding
+        constant = Guard(firm(sd <= 1e-9 * ABS(bias)), "same_difference")  # but for rounding
         self.p = measure("bias_p", TDIST(ABS(bias) * SQRT(n) / sd, n - 1, 2), few, constant)
-        self.is_clear = IF(ISNUMBER(self.p), confidence.rejects(self.p), bias.ne(0))
+        has_bias = firm(bias.ne(0))  # where all the differences are the same
+        self.is_clear = IF(ISNUMBER(self.p), confidence.rejects(self.p), has_bias)
 
 
 class Plot:

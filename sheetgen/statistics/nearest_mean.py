@@ -1,9 +1,9 @@
 """The nearest class mean (Euclidean), as scikit-learn's NearestCentroid: train, test, score."""
 
 from sheetgen.live.formula.distances import MEDIAN
-from sheetgen.live.formula.expression import Axis, Expr, Source, let
+from sheetgen.live.formula.expression import Axis, Expr, Source, firm, let
 from sheetgen.live.formula.functions import COUNT, IF, ISNUMBER, MIN, OR, SQRT, SUMSQ, N
-from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.undefined import Guard, Measure, explain, unless
 
 # Far above the rounding error of a mean, and far below any difference that was measured.
@@ -59,7 +59,7 @@ class Decisions:
 
         choice: Expr = keys.at(label, label.size - 1)
         for k in reversed(range(label.size - 1)):
-            is_nearest = self.distances.at(label, k) <= self.shortest
+            is_nearest = firm(self.distances.at(label, k) <= self.shortest)  # see `Ties`
             choice = IF(is_nearest, keys.at(label, k), choice)
         no_choice = self.shortest.eq("")
         self.predicted = let("predictions", IF(no_choice, "", choice))
@@ -81,7 +81,7 @@ class Score:
             Guard(self.tested.eq(0), "nothing_tested"),
             Guard(self.trained < 2, "one_class_trained"),
         )
-        lacking = IF(self.trained < classes, t("undefined.class_absent"), "")
+        lacking = IF(self.trained < classes, sentence("undefined.class_absent"), "")
         self.remark = let("remark", explain(*guards, otherwise=lacking))
         # One IF for all the guards, so that a student can still find the division.
         any_guard = Guard(OR(*(guard.when for guard in guards)), "word")

@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from functools import reduce
 from string import Formatter
 
-from sheetgen.live.formula.expression import Axis, Block, Expr, Operand, as_expr, given, let
+from sheetgen.live.formula.expression import (
+    Axis,
+    Block,
+    Expr,
+    Operand,
+    Words,
+    as_expr,
+    firm,
+    given,
+    let,
+)
 from sheetgen.live.formula.functions import FIXED, IF, LOOKUP, MAX, ROUND, SUBSTITUTE
 from sheetgen.locales import t, template
 from sheetgen.statistics.undefined import Measure, explain
@@ -28,7 +38,7 @@ class Bands:
 
     def level(self, value: Expr) -> Expr:
         """Rounded as the scale was published, then a hair more, to reach a threshold it equals."""
-        return rounded(value, self._digits) + 1e-12
+        return firm(rounded(value, self._digits) + 1e-12)
 
     def word(self, value: Expr) -> Expr:
         within = MAX(self.level(value), self.starts.at(self.axis, 0))
@@ -50,16 +60,18 @@ def krippendorff() -> Bands:
 def decimal(value: Expr, digits: int = 2) -> Expr:
     """A number as text, with the decimal sign of the workbook's language in any program."""
     own = t("book.decimal_sign")
-    return SUBSTITUTE(FIXED(rounded(value, digits), digits, 1), ",."[own == ","], own)
+    return SUBSTITUTE(FIXED(rounded(value, digits), digits, 1), Words(",."[own == ","]), Words(own))
 
 
 def p_in_words(p: Expr) -> Expr:
-    return IF(rounded(p, 3).eq(0), t("methods.tiny_p"), sentence("methods.p", p=decimal(p, 3)))
+    return IF(
+        rounded(p, 3).eq(0), sentence("methods.tiny_p"), sentence("methods.p", p=decimal(p, 3))
+    )
 
 
 def sentence(key: str, /, **fields: Operand) -> Expr:
     """The text of `key`, with each of its {fields} live."""
     parts: list[Operand] = []
     for words, field, _, _ in Formatter().parse(template(key)):
-        parts += [words] * bool(words) + ([fields[field]] if field else [])
+        parts += [Words(words)] * bool(words) + ([fields[field]] if field else [])
     return reduce(operator.and_, map(as_expr, parts))

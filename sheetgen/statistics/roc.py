@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sheetgen.live.formula.columns import Below, Running
-from sheetgen.live.formula.expression import Block, Cases, Expr, Ref, Source, let
+from sheetgen.live.formula.expression import Block, Cases, Expr, Ref, Source, firm, let
 from sheetgen.live.formula.functions import (
     COUNT,
     IF,
@@ -155,7 +155,7 @@ class Roc:
             """A threshold that no item has is left empty, or put under every other."""
             if rows.stepwise:
                 return let(name, IF(OR(why.ne(""), no_item), "", value))
-            return value - 3 * no_item
+            return firm(value - 3 * no_item)  # which leaves the others as they are
 
         youden = (tp * n - fp * p) / (p * n)  # one division, so that equal values tie
         return Curve(sweep, merit("J", youden), merit("F1", f1_score(tp, p - tp, fp)))

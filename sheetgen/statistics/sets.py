@@ -11,6 +11,7 @@ from sheetgen.live.formula.expression import (
     Expr,
     Index,
     Source,
+    Words,
     add,
     as_expr,
     given,
@@ -47,12 +48,12 @@ from sheetgen.statistics.undefined import or_one
 class SplitSets:
     """Cells taken apart: how many labels each has, and the code of its first, second, … label."""
 
-    def __init__(self, cells: Source, separator: str, places: Block, labels: Categories) -> None:
+    def __init__(self, cells: Source, separator: Words, places: Block, labels: Categories) -> None:
         (self.place,) = places.axes
         self.places = places
         self.text = text = let("set", TRIM(cells))
         parts = LEN(text) - LEN(SUBSTITUTE(text, separator, "")) + 1
-        self.size = let("size", IF(text.eq(""), "", IF(text.eq(NO_LABEL), 0, parts)))
+        self.size = let("size", IF(text.eq(""), "", IF(text.eq(Words(NO_LABEL)), 0, parts)))
         # With each separator widened to the text's length, part k lies in the k-th such stretch.
         widened = SUBSTITUTE(text, separator, REPT(" ", LEN(text)))
         part = TRIM(MID(widened, (places - 1) * LEN(text) + 1, LEN(text)))
@@ -72,7 +73,7 @@ class SplitSets:
     def key(self) -> Expr:
         """The codes in rising order, which equal sets share."""
         rising = (IF(self.size < k, "", SMALL(self.row, k)) for k in range(1, self.place.size + 1))
-        return CONCATENATE("s", *(part for code in rising for part in ("_", code)))
+        return CONCATENATE(Words("s"), *(part for code in rising for part in (Words("_"), code)))
 
 
 class Answers(Struct, frozen=True):

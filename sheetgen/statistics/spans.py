@@ -6,7 +6,7 @@ not annotate, so the row takes no part in that rater's figures.
 
 from msgspec import Struct
 
-from sheetgen.live.formula.expression import Axis, Block, Expr, Index, Source, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Index, Source, Words, let
 from sheetgen.live.formula.functions import AND, AVERAGE, COUNT, COUNTIF, COUNTIFS, SUM
 from sheetgen.statistics.categories import Categories
 from sheetgen.statistics.undefined import Guard, Measure, explain, measure
@@ -20,7 +20,7 @@ class Marks(Struct, frozen=True):
     cells: Block
     keys: Block
     types: Categories
-    unread: str
+    unread: Words
 
     def column(self, block: Block, who: Index) -> Source:
         return block.at(self.rater, who).over(self.extent)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sheetgen.live.formula.cells import numbers
 from sheetgen.live.formula.columns import Below, Frequency
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Span, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Span, Words, given, index, let
 from sheetgen.live.formula.functions import COUNT, COUNTIF, IF, MAX, MIN, OR, SUMPRODUCT
 from sheetgen.live.formula.ranks import SMALL
 
@@ -40,7 +40,7 @@ def sorted_live(scores: Ref, positives: Expr, negatives: Expr) -> Thresholds:
     axis = Axis("threshold", items.size + 1)
     rank, n = given("rank", np.arange(axis.size) + 1, axis), COUNT(scores)
     beyond = OR(Below(rank).eq(""), n.eq(0))
-    values = let("threshold", IF(beyond, _ABOVE_ALL, SMALL(scores, MIN(rank, n))))
+    values = let("threshold", IF(beyond, Words(_ABOVE_ALL), SMALL(scores, MIN(rank, n))))
 
     def count(side: Expr) -> Block:
         return let("at threshold", IF(values.eq(Below(values)), 0, COUNTIF(side, values)))

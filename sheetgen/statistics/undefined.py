@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from sheetgen.live.formula.expression import Block, Constant, Expr, Operand, as_expr, let
+from sheetgen.live.formula.expression import Block, Expr, Operand, Words, as_expr, firm, let
 from sheetgen.live.formula.functions import IF
 from sheetgen.locales import t
 
 
-class Undefined(Constant, frozen=True):
+class Undefined(Words, frozen=True):
     """The word that a guard gives, which code knows by this type in any language."""
 
 
@@ -37,13 +37,13 @@ def unless(value: Operand, *guards: Guard) -> Expr:
 
 def or_one(count: Expr) -> Expr:
     """A divisor for a whole range: 1 in place of 0, where what it divides is 0 as well."""
-    return count + count.eq(0)
+    return count + firm(count.eq(0))  # any other divisor is as good
 
 
 def explain(*guards: Guard, otherwise: Operand = "") -> Expr:
     """The reason of the first guard that holds."""
     for guard in reversed(guards):
-        otherwise = IF(guard.when, t(f"undefined.{guard.reason}"), otherwise)
+        otherwise = IF(guard.when, Words(t(f"undefined.{guard.reason}")), otherwise)
     return as_expr(otherwise)
 
 

@@ -16,6 +16,7 @@ from sheetgen.live.formula.expression import (
     FormulaError,
     Function,
     Operation,
+    Words,
     as_expr,
     given,
     let,
@@ -30,8 +31,9 @@ from sheetgen.readback.recalc.cells import same_value
 MODULES = (distances, distributions, functions, ranks)
 FUNCTIONS = [*{f: 0 for m in MODULES for f in vars(m).values() if isinstance(f, Function)}]
 OPERATORS = [o for o in vars(operators).values() if isinstance(o, operators.Operator)]
-CONSTANTS = [0, 1, 1, 2, 3, -1, 0.5, 0.1, -2.5, "", "a", "A", "b c", "2"]
-CRITERIA = ["<>1", ">-1", ">0", "<=2", "=1", ">=0.5", "a*", "<>", "<>a"]
+CONSTANTS = [0, 1, 1, 2, 3, -1, 0.5, 0.1, -2.5, *map(Words, ["", "a", "A", "b c", "2"])]
+CRITERIA = [*map(Words, ["<>1", ">-1", ">0", "<=2", "=1", ">=0.5", "a*", "<>", "<>a"])]
+ERROR = Words("error")
 
 row, side = Axis("row", 6), Axis("side", 2)
 RISING = given("rising", [-1, 0, 1, 2, 4, 8], row)
@@ -65,7 +67,9 @@ class Author(random.Random):
         if function is distributions.NORMSDIST:  # not within a last digit of 1
             return function(self.value(depth - 1) / 1_000)
         if function is functions.SUBSTITUTE and self.random() < 0.5:
-            return function(functions.FIXED(self.value(depth - 1), self.randrange(3), 1), ".", ",")
+            return function(
+                functions.FIXED(self.value(depth - 1), self.randrange(3), 1), Words("."), Words(",")
+            )
         return function(*(self.argument(takes, depth - 1) for takes in function.takes + again))
 
     def range(self):
@@ -101,7 +105,7 @@ def accepted(author, count):
     while count:
         expr = author.value(author.randint(1, 3))
         # A truth value needs a product, and an error IFERROR.
-        for shown in (expr, expr * 1, IFERROR(expr, "error"), IFERROR(expr * 1, "error")):
+        for shown in (expr, expr * 1, IFERROR(expr, ERROR), IFERROR(expr * 1, ERROR)):
             with suppress(FormulaError):
                 if not is_error(Evaluator().values(block := let("random", shown, row))).any():
                     count -= 1

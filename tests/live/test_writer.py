@@ -19,7 +19,7 @@ from sheetgen.built import BuiltBook
 from sheetgen.data.formats.plain import plain_workbook
 from sheetgen.live import limits
 from sheetgen.live.formula import expression, pattern
-from sheetgen.live.formula.expression import Axis, Cases, let
+from sheetgen.live.formula.expression import Axis, Cases, Words, let
 from sheetgen.live.formula.functions import IF
 from sheetgen.live.workbook import sheet_data
 from sheetgen.live.workbook.spec import Book, Chart, Number, Ruler, Series, Sheet
@@ -42,7 +42,7 @@ def ours(values):
     """The values from A3 down, and on a second sheet, formulas that show them."""
     item = Axis("item", len(values))
     typed = expression.given("typed", values, item)
-    shown = let("shown", IF(typed.ne("<&>"), typed, ""))
+    shown = let("shown", IF(typed.ne(Words("<&>")), typed, ""))
     return written(
         (NAME, [table(item, [Column("", name(typed))])]),
         ("Shown", [table(item, [Column("", working(shown, Number.PERCENT))])]),
@@ -126,7 +126,7 @@ def tables():
     item, label, pair = Axis("item", 7), Axis("label", 3), Axis("pair", 4)
     x = expression.given("x", np.arange(21) / 4, item, label)
     weight = expression.given("weight", [1, 2, 3, 4], pair)
-    cases = let("cases", Cases(label, [x + 1, IF(x > 2, "a<b", x), x * weight]), pair, item)
+    cases = let("cases", Cases(label, [x + 1, IF(x > 2, Words("a<b"), x), x * weight]), pair, item)
     inputs = [
         table(item, [Column("x", working(x), label)]),
         table(pair, [Column("", name(weight))]),

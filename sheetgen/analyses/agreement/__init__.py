@@ -28,6 +28,7 @@ from sheetgen.live.formula.trees import blocks_read
 from sheetgen.live.workbook.spec import Book, Cell, Number, Part, Role
 from sheetgen.live.workbook.tables import Column, count, small_print, table, working
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 
 def agreement_book(
@@ -134,7 +135,9 @@ def _terms_section(study: ItemStudy, terms: Sequence[Column]) -> Section | None:
         median, gaps = working(ratings.median, Number.GENERAL), working(ratings.gaps)
         columns += [
             Column(t("item_terms.ratings"), count(ratings.n_i), above=[title]),
-            Column(study.votes.header & t("item_terms.gap"), gaps, study.annotator, [median]),
+            Column(
+                study.votes.header & sentence("item_terms.gap"), gaps, study.annotator, [median]
+            ),
         ]
     columns += terms
     page = sheet("item_terms", [table(study.item, columns, long=True)], Role.WORKING)

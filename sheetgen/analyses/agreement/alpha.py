@@ -12,6 +12,7 @@ from sheetgen.analyses.agreement.study import AgreementStudy, ItemStudy
 from sheetgen.analyses.inputs import by_label
 from sheetgen.analyses.section import Check, Section, publish, sheet, steps
 from sheetgen.analyses.study import Contribution, Headline
+from sheetgen.live.formula.expression import Words
 from sheetgen.live.formula.functions import IF, ROUND, SUM
 from sheetgen.live.workbook.spec import Part, Role
 from sheetgen.live.workbook.tables import Column, caption, count, result, small_print, working
@@ -78,6 +79,6 @@ def _terms(study: AgreementStudy, distances: Distances) -> Contribution:
     columns = []
     if isinstance(distances, RatioDistances) and isinstance(study, ItemStudy) and study.votes:
         for key, block in {"to_item": distances.to_item, "to_all": distances.to_all}.items():
-            title = f"{t(f'item_terms.{key}')} " & study.votes.header
+            title = Words(f"{t(f'item_terms.{key}')} ") & study.votes.header
             columns.append(Column(title, working(block), study.annotator))
     return item_terms(study, blocks) + Contribution(terms=columns)

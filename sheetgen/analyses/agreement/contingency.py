@@ -12,6 +12,7 @@ from sheetgen.live.formula.functions import ABS, COUNT, SUM, SUMPRODUCT
 from sheetgen.live.workbook.spec import Highlight, Look, Published, Role
 from sheetgen.live.workbook.tables import Column, count, name, table
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.sums import summed
 
 
@@ -56,7 +57,7 @@ def tables_section(study: ItemStudy, pairing: PairedColumns, key: str, role: Rol
 def _pooled_table(study: ItemStudy) -> Section:
     tables, gold = study.pooled, study.gold
     assert tables and gold
-    grid = contingency_grid(tables, t("terms.all_annotators"), gold.header)
+    grid = contingency_grid(tables, sentence("terms.all_annotators"), gold.header)
     labelled = SUMPRODUCT(gold.cells.over(study.item).ne("") * study.fleiss.n_i.over(study.item))
     control, check = totals_check(tables, t("terms.all_annotators"), labelled)
     figures = publish(*[tables.accuracy] * (not flag_columns(study)))

@@ -6,12 +6,14 @@ from sheetgen.analyses.contingency import contingency_grid, counts_check
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.analyses.study import Contribution, Headline
 from sheetgen.live.workbook.spec import Published, Role
-from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 
 def contribute(study: TableStudy) -> Contribution:
     tables, observed = study.pair.tables, study.pair.tables.accuracy
-    grid = contingency_grid(tables, t("crosstab.first"), t("crosstab.second"), has_gold=False)
+    grid = contingency_grid(
+        tables, sentence("crosstab.first"), sentence("crosstab.second"), has_gold=False
+    )
     figures = [Published("percent_agreement", observed, observed.why)]
     words = share_in_words(observed, "summary.observed_reading")
     return Contribution(

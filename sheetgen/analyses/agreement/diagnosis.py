@@ -8,7 +8,7 @@ from sheetgen.analyses.agreement.study import AgreementStudy, ItemStudy
 from sheetgen.analyses.inputs import label_columns
 from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.expression import Source, index, let
+from sheetgen.live.formula.expression import Source, Words, index, let
 from sheetgen.live.formula.functions import EXACT, IF
 from sheetgen.live.workbook.spec import Highlight, Look, Number, Part
 from sheetgen.live.workbook.tables import (
@@ -110,7 +110,7 @@ def _annotator_matrix(study: ItemStudy) -> list[Part]:
     pair_of[np.triu_indices(down.size, 1)] = range(pairs.axis.size)
     kappa = pairs.cohen.kappa.at(pairs.axis, index(pair_of + pair_of.T, down, across))
     rows, heads = let("names", votes.header), let("names", votes.header.at(down, across))
-    cells = working(IF(EXACT(rows, heads), "–", kappa), Number.DECIMAL, _SHADED)
+    cells = working(IF(EXACT(rows, heads), Words("–"), kappa), Number.DECIMAL, _SHADED)
     columns = [Column(t("terms.annotator"), name(rows)), Column(heads, cells, across)]
     return [caption(t("diagnosis.matrix")), table(down, columns)]
 

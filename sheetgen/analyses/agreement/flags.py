@@ -6,17 +6,18 @@ from sheetgen.analyses import size
 from sheetgen.analyses.agreement.study import ItemStudy, Pairing
 from sheetgen.analyses.section import publish
 from sheetgen.analyses.study import Contribution, shared
-from sheetgen.live.formula.expression import Axis, Source
+from sheetgen.live.formula.expression import Axis, Expr, Source, Words
 from sheetgen.live.workbook.spec import Highlight, Look, Number
 from sheetgen.live.workbook.tables import Column, centred, working
 from sheetgen.locales import t
 from sheetgen.statistics.flags import Flags, agrees, agrees_with_others
+from sheetgen.statistics.readings import sentence
 
 
 class FlagColumns(Struct, frozen=True):
     flags: Flags
     first: Source  # the headers of what they compare
-    second: Source | str
+    second: Expr
     across: Axis
     pairing: Pairing | None  # whose tables count the same agreements
 
@@ -38,13 +39,13 @@ def flag_columns(study: ItemStudy) -> FlagColumns | None:
     flags = Flags(
         "mean_agreement", agrees_with_others(votes, study.annotator, study.categories), study.item
     )
-    return FlagColumns(flags, votes.header, t("data.others"), study.annotator, None)
+    return FlagColumns(flags, votes.header, sentence("data.others"), study.annotator, None)
 
 
 def contribute(study: ItemStudy) -> Contribution:
     if not (shown := flag_columns(study)):
         return Contribution()
-    flags, are_shares = shown.flags, isinstance(shown.second, str)
+    flags, are_shares = shown.flags, isinstance(shown.second, Words)
     means, figures = [flags.pooled], publish(flags.pooled)
     if study.panel:
         tabled = shown.pairing if study.has("contingency") else None

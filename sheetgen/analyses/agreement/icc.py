@@ -70,7 +70,7 @@ def contribute(study: AgreementStudy) -> Contribution:
         sizes = {"n": model.n, "total": anova.total}
         figures += publish(c.value, c.low, c.high, why=c.why)
         figures += [Published(f"{c.value.name}_{end}", cell) for end, cell in sizes.items()]
-    error = explain(*anova.sem.guards, otherwise=t("icc.sem.reading"))
+    error = explain(*anova.sem.guards, otherwise=sentence("icc.sem.reading"))
     return item_terms(study, terms) + Contribution(
         sections=[
             Section(sheet("icc", parts), [*figures, *publish(anova.sem, why=models[0].single.why)])

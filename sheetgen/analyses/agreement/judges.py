@@ -10,7 +10,7 @@ from sheetgen.analyses.inputs import erased, label_cell, number_cell
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, let
-from sheetgen.live.formula.functions import IF, INDEX, ISNUMBER, MATCH, MAX
+from sheetgen.live.formula.functions import IF, INDEX, ISNUMBER, MATCH, MAX, ROUND
 from sheetgen.live.workbook.spec import Cell, Grid, Highlight, Look, Number, Part, Role, Row
 from sheetgen.live.workbook.tables import (
     Column,
@@ -69,7 +69,7 @@ def _verdict(judging: Judging, test: AlternativeTest) -> Expr:
     if (match := judging.of_judges) and not judging.gaps:
         # Where one label is most of the data, or people disagree, a constant answer passes.
         by_chance = sentence("judges.by_chance", kappa=decimal(match.kappa), **sizes)
-        is_slight = IF(ISNUMBER(match.kappa), match.kappa, 1) <= _SLIGHT_KAPPA
+        is_slight = IF(ISNUMBER(match.kappa), ROUND(match.kappa, 9), 1) <= _SLIGHT_KAPPA
         passes = IF(is_slight, by_chance, passes)
     n, total = judging.answered, judging.comparable
     partly = IF(n < total, sentence("judges.partly", n=n, total=total), "")
@@ -135,7 +135,9 @@ def _departure(study: ItemStudy, match: Match) -> Expr:
     is_decimal = any(isinstance(value, float) for value in study.categories.values)
     named = IF(ISNUMBER(label), study.amount(label), label) if is_decimal else label
     most = sentence("judges.departs", label=named, percent=rounded(100 * MAX(rates), 0))
-    return explain(*match.kappa.guards, otherwise=IF(MAX(rates) > 0, most, t("judges.follows")))
+    return explain(
+        *match.kappa.guards, otherwise=IF(MAX(rates) > 0, most, sentence("judges.follows"))
+    )
 
 
 def _by_label(study: ItemStudy, axis: Axis, who: Column, cell: Cell) -> Grid:

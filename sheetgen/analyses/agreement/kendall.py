@@ -55,7 +55,7 @@ def contribute(study: ItemStudy) -> Contribution:
     if isinstance(kendall, LabelConcordance):
         parts += _label_ranks(study, kendall)
     else:
-        title = t("kendall.rank") & study.votes.header
+        title = sentence("kendall.rank") & study.votes.header
         terms.insert(0, Column(title, working(kendall.ranks, Number.GENERAL), study.annotator))
     figures = [*publish(kendall.w, why=reading), *publish(kendall.n, kendall.total)]
     return Contribution(

@@ -17,6 +17,7 @@ from sheetgen.live.formula.expression import (
     Expr,
     Ref,
     Source,
+    firm,
     given,
     index,
     let,
@@ -34,16 +35,7 @@ from sheetgen.live.workbook.spec import (
     Ruler,
     Series,
 )
-from sheetgen.live.workbook.tables import (
-    Column,
-    count,
-    line,
-    name,
-    note,
-    result,
-    table,
-    working,
-)
+from sheetgen.live.workbook.tables import Column, count, line, name, note, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.limits import AgreementLimits, Plot
 from sheetgen.statistics.readings import p_in_words, sentence
@@ -68,8 +60,11 @@ class _Pairs(Struct, frozen=True):
     def verdict(self) -> Expr:
         names = {"first": self.first, "second": self.second}
         bias = self.limits.bias.value
-        way = IF(bias > 0, sentence("limits.higher", **names), sentence("limits.lower", **names))
-        return explain(*bias.guards, otherwise=IF(self.clear.eq(1), way, t("limits.unclear")))
+        is_higher = firm(bias > 0)  # told only where it is clear
+        way = IF(is_higher, sentence("limits.higher", **names), sentence("limits.lower", **names))
+        return explain(
+            *bias.guards, otherwise=IF(self.clear.eq(1), way, sentence("limits.unclear"))
+        )
 
 
 @shared
@@ -125,7 +120,7 @@ def contribute(study: ItemStudy) -> Contribution:
             Section(sheet("limits.differences", [beside], Role.WORKING)),
         ],
         summary=[
-            line(IF(clear > 0, t("limits.warning"), t("limits.title")), Role.CAPTION),
+            line(IF(clear > 0, sentence("limits.warning"), sentence("limits.title")), Role.CAPTION),
             *_summary(study, are_few=len(plotted) == len(every)),
         ],
         charts=charts if len(every) == 1 and not study.data.categorical else (),

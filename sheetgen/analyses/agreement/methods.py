@@ -11,7 +11,6 @@ from sheetgen.live.formula.expression import Expr, Source
 from sheetgen.live.formula.functions import COUNTA, COUNTIF, IF, ISNUMBER, SUM
 from sheetgen.live.workbook.spec import Role
 from sheetgen.live.workbook.tables import line
-from sheetgen.locales import t
 from sheetgen.statistics.alpha import Alpha
 from sheetgen.statistics.icc import ItemAnova
 from sheetgen.statistics.readings import decimal, sentence
@@ -38,7 +37,7 @@ def contribute(study: AgreementStudy) -> Contribution:
         text &= sentence(
             "methods.kappa", categories=COUNTA(study.categories.names.whole()), **found
         )
-    text &= sentence("methods.alpha", scale=t(f"scales.{study.scale}"), **found)
+    text &= sentence("methods.alpha", scale=sentence(f"scales.{study.scale}"), **found)
     if study.has("icc"):
         anova, models = correlations_of(study)
         sizes = {"n": anova.n, "total": anova.total, "k": anova.k}

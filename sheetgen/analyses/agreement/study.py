@@ -17,7 +17,7 @@ from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import Annotations, Codes, Crowd, Judges, Label, Panel, Scale, Tally
 from sheetgen.errors import InputError
-from sheetgen.live.formula.expression import Axis, Block, Expr, Index, as_expr, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Index, Words, given, index, let
 from sheetgen.live.formula.functions import COUNTIF, SUBSTITUTE, SUMIF
 from sheetgen.locales import t
 from sheetgen.statistics.categories import Categories, Heading, Labelled
@@ -26,7 +26,7 @@ from sheetgen.statistics.contingency import Contingency
 from sheetgen.statistics.fleiss import Fleiss
 from sheetgen.statistics.kappa import Cohen, TwoRaterFleiss
 from sheetgen.statistics.measurements import Ratings
-from sheetgen.statistics.readings import Bands, decimal
+from sheetgen.statistics.readings import Bands, decimal, sentence
 
 _NUMERIC = ("interval", "ratio")
 _LARGEST_RATING = 1e99
@@ -95,9 +95,9 @@ class AgreementStudy(Study):
         """A figure in the ratings' own unit as text, with digits that suit their span."""
         power = self._power
         if abs(power) > _MOST_ZEROS:
-            return decimal(value / 10.0**power, 3) & f" × 10^{power}"
+            return decimal(value / 10.0**power, 3) & Words(f" × 10^{power}")
         # A line may break after a hyphen.
-        return SUBSTITUTE(decimal(value, max(2, 2 - power)), "-", "−")
+        return SUBSTITUTE(decimal(value, max(2, 2 - power)), Words("-"), Words("−"))
 
     @staticmethod
     def guard_ratings(values: Sequence[Label], scale: Scale) -> None:
@@ -116,7 +116,7 @@ class TableStudy(AgreementStudy):
         self.label = categories.axis
         counts = given("counts", matrix.counts, self.label, categories.twin)
         tables = Contingency(categories, lambda *_: counts, None)
-        self.pair = Pairing(tables, as_expr(t("crosstab.pair")), self.kappa_bands, ())
+        self.pair = Pairing(tables, sentence("crosstab.pair"), self.kappa_bands, ())
         facts: dict[Fact, object] = {"ordered": scale != "nominal", "ratings": scale in _NUMERIC}
         super().__init__(
             AGREEMENT, {**facts, "table": True, "labels": True, "several": True}, parts

@@ -10,6 +10,7 @@ from sheetgen.live.formula.functions import IF, ROUND
 from sheetgen.live.workbook.spec import Cell, Grid, Number, Published, Role, Row
 from sheetgen.live.workbook.tables import Column, count, heading, name, note, table, working
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.undefined import Measure, explain
 from sheetgen.statistics.wilson import Interval
 
@@ -31,10 +32,11 @@ def figure_row(study: Study, figure: Block | Interval, *, here: bool = True) -> 
     """
     value, *limits = figure if isinstance(figure, Interval) else (figure, None, None)
     assert value
-    how: Expr | str = t(f"classifier.how.{value.name}")
+    key = f"classifier.how.{value.name}"
+    how: Expr | str = t(key)
     if isinstance(value, Measure):
         cell = study.cell(value.name, value if here else value.ref)
-        how, number = explain(*value.guards, otherwise=how), cell.number
+        how, number = explain(*value.guards, otherwise=sentence(key)), cell.number
     else:
         number = Number.DECIMAL
         cell = working(value) if value.name == "chance" else count(value)
@@ -64,7 +66,7 @@ def title_row(title: Expr | str) -> Row:
 def compared(figure: Interval, level: Expr | float, key: str) -> Expr:
     """Whether the interval lies above `level`, below it, or around it."""
     above, below, around = (
-        t(f"classifier.summary.{key}.{side}") for side in ("above", "below", "around")
+        sentence(f"classifier.summary.{key}.{side}") for side in ("above", "below", "around")
     )
     is_above, is_below = ROUND(figure.low - level, 9) > 0, ROUND(figure.high - level, 9) < 0
     return IF(is_above, above, IF(is_below, below, around))

@@ -8,6 +8,7 @@ from sheetgen.analyses.study import Contribution
 from sheetgen.live.workbook.spec import Cell, Part, Published, Role
 from sheetgen.live.workbook.tables import Column, count, name, result, table
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 
 def contribute(study: ClassifierStudy) -> Contribution:
@@ -27,7 +28,7 @@ def class_parts(predicted: Predicted) -> list[Part]:
         "FN": scores.misses,
         "TN": found.true_negatives,
     }
-    title = Cell(predicted.names & t("classifier.classes.intervals"), Role.CAPTION)
+    title = Cell(predicted.names & sentence("classifier.classes.intervals"), Role.CAPTION)
     columns = [Column(t("labels.label"), name(scores.labels.ref), above=[title])]
     among = {"predicted": found.predicted, "true": scores.support.ref}
     for (key, size), share in zip(among.items(), (found.precision, found.recall), strict=True):

@@ -20,6 +20,7 @@ from sheetgen.live.formula.expression import Operand
 from sheetgen.live.workbook.spec import Grid, Number, Part, Published, Role
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, table
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.sums import summed
 from sheetgen.statistics.undefined import explain
 
@@ -35,7 +36,9 @@ def contribute(study: ClassifierStudy) -> Contribution:
 
 def _section(study: ClassifierStudy, predicted: Predicted) -> Section:
     tables, rows = predicted.evaluation.table, study.rows
-    parts = matrix_parts(study, predicted, rows.gold.header if rows else t("classifier.gold"))
+    parts = matrix_parts(
+        study, predicted, rows.gold.header if rows else sentence("classifier.gold")
+    )
     if not (rows and study.labels):
         check = counts_check(tables)
         page = sheet("classifier.confusion", parts, Role.INPUT)

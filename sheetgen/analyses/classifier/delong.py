@@ -11,7 +11,7 @@ from sheetgen.analyses.classifier.cells import bounds
 from sheetgen.analyses.classifier.study import ClassifierStudy, ScoreModels
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution, shared
-from sheetgen.live.formula.expression import Axis, Expr, Source, index, let
+from sheetgen.live.formula.expression import Axis, Expr, Source, firm, index, let
 from sheetgen.live.formula.functions import COUNTA, IF, ISNUMBER, SUM
 from sheetgen.live.workbook.spec import Beside, Grid, Number, Part, Role, Row
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, result, table, working
@@ -68,9 +68,10 @@ class _Comparison:
     @property
     def verdict(self) -> Expr:
         test = self.test
-        better = IF(test.difference.value > 0, self.first, self.second)
+        is_first = firm(test.difference.value > 0)  # told only where it is significant
+        better = IF(is_first, self.first, self.second)
         differ = sentence("delong.differ", model=better)
-        told = IF(self.confidence.rejects(test.test), differ, t("delong.alike"))
+        told = IF(self.confidence.rejects(test.test), differ, sentence("delong.alike"))
         return explain(*test.test.guards, otherwise=told)
 
     def title(self, key: str, k: int, other: int) -> Expr:

@@ -76,4 +76,6 @@ def _verdict(test: McNemar, confidence: Confidence) -> Expr:
     better = IF(test.only_first > test.only_second, test.first, test.second)
     significant = confidence.rejects(test.p)
     differ = sentence("classifier.mcnemar.differ", model=better)
-    return explain(*test.p.guards, otherwise=IF(significant, differ, t("classifier.mcnemar.alike")))
+    return explain(
+        *test.p.guards, otherwise=IF(significant, differ, sentence("classifier.mcnemar.alike"))
+    )

@@ -68,7 +68,7 @@ def _headlines(study: Study, scores: ScoreModels) -> Grid:
     auc, areas = scores.roc.auc, scores.roc.areas
     words = IF(ISTEXT(auc.low), auc.low.why, compared(auc, 0.5, "chance"))
     is_under = IF(ISTEXT(auc.value), 0, ROUND(auc.value, 9) < 0.5)
-    words &= IF(is_under, t("classifier.summary.reversed"), "")
+    words &= IF(is_under, sentence("classifier.summary.reversed"), "")
     columns = [
         Column(t("classifier.model"), name(scores.headers.ref)),
         Column(t("terms.items"), count(areas.p + areas.n)),

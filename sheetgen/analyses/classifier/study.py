@@ -15,25 +15,15 @@ from sheetgen.analyses.study import Study
 from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.datasets.predictions import Predictions
 from sheetgen.data.model import Codes, Label
-from sheetgen.live.formula.expression import (
-    Axis,
-    Block,
-    Expr,
-    Ref,
-    Source,
-    as_expr,
-    given,
-    index,
-    let,
-)
+from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Source, given, index, let
 from sheetgen.live.formula.functions import AVERAGE, COUNT, COUNTA, IF, IFERROR, MATCH, SUMIF
-from sheetgen.locales import t
 from sheetgen.statistics.binary import Binary
 from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.contingency import Contingency
 from sheetgen.statistics.evaluation import Evaluation
 from sheetgen.statistics.folds import FoldRoc, Runs
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.roc import Roc
 from sheetgen.statistics.scored import Scored
 from sheetgen.statistics.thresholds import Thresholds, sorted_live, sorted_once
@@ -217,7 +207,7 @@ class ClassifierStudy(Study):
             model = Axis("model", 1, [{}])
             counts: Block = given("counts", data.counts, model, categories.axis, categories.twin)
             tables = Contingency(categories, lambda *_: counts, model)
-            self.predicted = Predicted(self, tables, model, as_expr(t("classifier.prediction")))
+            self.predicted = Predicted(self, tables, model, sentence("classifier.prediction"))
         else:
             self._read(data, spare_rows)
         labels, scores = self.labels, self.scores

@@ -18,7 +18,7 @@ from sheetgen.analyses.sets.disagreements import commonest
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.typed import Typed
 from sheetgen.data.model import Annotations, Panel
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, as_expr, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Source, Words, add, let
 from sheetgen.live.formula.functions import ABS, IF, IFERROR, INDEX, ISNUMBER, MAX, N
 from sheetgen.live.workbook.spec import Cell, Chart, Grid, Highlight, Look, Part, Role, Row
 from sheetgen.live.workbook.tables import count, listing, name, small_print
@@ -120,12 +120,12 @@ def _of_sets(data: Annotations, spare_rows: int, common: Common) -> _Read:
 
 def _joined(cells: Source, annotator: Axis, has_fractions: bool) -> Expr:
     if not size.lists_annotators(annotator.size):
-        return as_expr("…")
+        return Words("…")
     # Through the item's range, which then needs one tripwire and not one for each cell.
     each = [INDEX(cells.over(annotator), number + 1) for number in range(annotator.size)]
     if has_fractions:
         each = [_as_text(cells.at(annotator, number)) for number in range(annotator.size)]
-    return reduce(lambda text, more: text & " | " & more, each)
+    return reduce(lambda text, more: text & Words(" | ") & more, each)
 
 
 def _as_text(cell: Source) -> Expr:

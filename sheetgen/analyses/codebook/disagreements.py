@@ -13,6 +13,7 @@ from sheetgen.live.formula.expression import Axis, Cases, Source, given, index, 
 from sheetgen.live.workbook.spec import Number, Role
 from sheetgen.live.workbook.tables import Column, centred, name, result, table, working
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 
 def disagreements(chapters: Sequence[Chapter], common: Common) -> list[Section]:
@@ -30,8 +31,10 @@ def disagreements(chapters: Sequence[Chapter], common: Common) -> list[Section]:
     by_item = [
         items.copy(),
         Column(names, working(p_i), variable),
-        Column(names & t("codebook.items.majority"), working(winner, Number.GENERAL), variable),
-        Column(names & t("codebook.items.labels"), name(labels), variable),
+        Column(
+            names & sentence("codebook.items.majority"), working(winner, Number.GENERAL), variable
+        ),
+        Column(names & sentence("codebook.items.labels"), name(labels), variable),
     ]
 
     row = Axis("item and variable", variable.size * item.size)

@@ -8,7 +8,7 @@ from sheetgen.analyses.catalogue import KAPPAS, variable_row
 from sheetgen.analyses.charts import BELOW_CHANCE, column_chart
 from sheetgen.analyses.codebook.chapter import Chapter
 from sheetgen.analyses.common import Standards
-from sheetgen.live.formula.expression import Axis, Block, Cases, as_expr, free_axes, given, let
+from sheetgen.live.formula.expression import Axis, Block, Cases, Words, free_axes, given, let
 from sheetgen.live.formula.functions import AND, IF, ISNUMBER, N
 from sheetgen.live.workbook.spec import (
     Cell,
@@ -37,7 +37,7 @@ from sheetgen.live.workbook.tables import (
 from sheetgen.locales import t
 from sheetgen.statistics.readings import rounded, sentence
 
-_NONE = "–"
+_NONE = Words("–")
 _MARK, _WIDEST = 28, 1080  # pixels, which a small screen shows
 
 
@@ -51,11 +51,11 @@ class Overview:
         self._alpha, self._low, self._high = map(self._column, ("alpha", "low", "high"))
         bands = standards.alpha_bands
         is_weak = bands.level(self._alpha) < bands.starts.at(bands.axis, bands.axis.size - 1)
-        self._mark = let("weak", IF(ISNUMBER(self._alpha), IF(is_weak, "▼", ""), ""))
+        self._mark = let("weak", IF(ISNUMBER(self._alpha), IF(is_weak, Words("▼"), ""), ""))
         self._chart, self.workings = self._bars()
 
     def _column(self, key: str) -> Block:
-        cells = [row[key].block if key in row else as_expr(_NONE) for row in self._rows]
+        cells = [row[key].block if key in row else _NONE for row in self._rows]
         return let(key, Cases(self.axis, [x.ref if isinstance(x, Block) else x for x in cells]))
 
     def summary(self) -> list[Part]:
@@ -63,7 +63,11 @@ class Overview:
         titles = given("titles", [chapter.title for chapter in chapters], self.axis)
         links = Cell(titles, Role.LINK, sheets=[chapter.results.name for chapter in chapters])
         readings = [
-            IF(chapter.faults > 0, t("codebook.faulty"), (row.get("low") and row["low"].why) or "")
+            IF(
+                chapter.faults > 0,
+                sentence("codebook.faulty"),
+                (row.get("low") and row["low"].why) or "",
+            )
             for chapter, row in zip(chapters, self._rows, strict=True)
         ]
         columns = [

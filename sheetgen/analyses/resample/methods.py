@@ -22,7 +22,7 @@ from sheetgen.analyses.resample.summary_sheet import headlines
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import let
+from sheetgen.live.formula.expression import firm, let
 from sheetgen.live.formula.functions import ABS, AND, COUNT, IF, ISNUMBER, MAX, MIN, SUM
 from sheetgen.live.workbook.spec import Cell, Grid, Highlight, Look, Number, Part, Role, Row
 from sheetgen.live.workbook.tables import (
@@ -103,7 +103,7 @@ def _section(method: Method, own: Sequence[Column], model: Sequence[Part]) -> Se
 def _verdict(score: Score) -> Grid:
     percent = decimal(100 * score.accuracy, 1)
     words = sentence("resample.verdict", right=score.right, tested=score.tested, percent=percent)
-    verdict = Cell(IF(ISNUMBER(score.accuracy), words, t("resample.none")), Role.CAPTION)
+    verdict = Cell(IF(ISNUMBER(score.accuracy), words, sentence("resample.none")), Role.CAPTION)
     return Grid([Row([verdict]), Row([Cell(score.remark, Role.TEXT)])])
 
 
@@ -113,7 +113,7 @@ def _items(method: Method, own: Sequence[Column]) -> Grid:
     number = None
     if isinstance(method, Bootstrap):
         number = Column(t("resample.round"), count(let("round", method.numbers, sample.item)))
-    nearest = AND(ISNUMBER(steps.shortest), steps.distances <= steps.shortest)
+    nearest = AND(ISNUMBER(steps.shortest), firm(steps.distances <= steps.shortest))
     distances = working(steps.distances, sample.digits, Highlight(Look.AGREES, nearest))
     # In some programs an empty text equals 0.
     wrong = Highlight(Look.DIFFERS, AND(ISNUMBER(steps.right), steps.right.eq(0)))
@@ -205,7 +205,7 @@ def _confusions(method: Method) -> tuple[Grid, Check]:
     tables = Contingency.of(
         steps.predicted.whole(), method.truth.whole(), method.sample.classes, None
     )
-    grid = contingency_grid(tables, t("resample.predicted"), t("resample.class"))
+    grid = contingency_grid(tables, sentence("resample.predicted"), sentence("resample.class"))
     # The accuracy below the table would repeat ours, without its reasons to be undefined.
     rows = list(takewhile(lambda row: row.cells, grid.rows))
     rows[0] = Row([Cell(t("resample.confusions"), Role.CAPTION)])

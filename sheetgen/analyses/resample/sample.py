@@ -8,7 +8,7 @@ from sheetgen.analyses.codes import labelled, numbers_of
 from sheetgen.analyses.inputs import ItemRows
 from sheetgen.data.datasets.features import Examples
 from sheetgen.data.tables.table import unique_names
-from sheetgen.live.formula.expression import Axis, Block, Source, given, let
+from sheetgen.live.formula.expression import Axis, Block, Source, Words, given, let
 from sheetgen.live.formula.functions import (
     ABS,
     AND,
@@ -30,7 +30,7 @@ from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.nearest_mean import Ties
 from sheetgen.statistics.undefined import Guard
 
-LEFT_OUT = "–"  # in place of a class; a class of that name would be counted by its code
+LEFT_OUT = Words("–")  # in place of a class; a class of that name would be counted by its code
 
 
 class Numbered:
@@ -99,7 +99,8 @@ class Sample:
             cells = items.coded("groups", groups.codes, group_names.values)
             self.group = Numbered(group_names, groups.header, cells)
 
-        self.train, self.test = sets = t("partitions.train"), t("partitions.test")
+        sets = t("partitions.train"), t("partitions.test")
+        self.train, self.test = map(Words, sets)
         self.set_names = Categories(sets)
         self.sets = items.coded("sets", data.held_out.astype(np.int32), sets)
         typed = self.sets.whole()

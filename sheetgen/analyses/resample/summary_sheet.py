@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sheetgen.analyses.resample.study import Method, ResampleStudy
-from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, let
+from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Words, let
 from sheetgen.live.formula.functions import ABS, COUNT, IF, ISNUMBER, MAX, ROUND
 from sheetgen.live.workbook.spec import Chart, Number, Part, Ruler, Series
 from sheetgen.live.workbook.tables import (
@@ -59,20 +59,20 @@ def headlines(study: ResampleStudy) -> list[Part]:
 def _name(method: Method) -> Expr:
     """The chart draws "undefined" as no error at all, so its label must say otherwise."""
     own = t(f"resample.{method.key}.name")
-    return IF(ISNUMBER(method.score.accuracy), own, f"{own} ({t('undefined.word')})")
+    return IF(ISNUMBER(method.score.accuracy), Words(own), Words(f"{own} ({t('undefined.word')})"))
 
 
 def _reading(method: Method, study: ResampleStudy) -> Expr:
     """What is amiss, or else how far the error is from the training error."""
     score, training = method.score, study.training.score
-    words: Expr | str = t("resample.summary.seen")
+    words = sentence("resample.summary.seen")
     if score is not training:
         gap = ROUND(100 * (score.error_rate - training.error_rate), 6)
         more, fewer = (
             sentence(f"resample.summary.{key}", points=decimal(ABS(gap), 1))
             for key in ("above", "below")
         )
-        compared = IF(gap > 0, more, IF(gap < 0, fewer, t("resample.summary.same")))
+        compared = IF(gap > 0, more, IF(gap < 0, fewer, sentence("resample.summary.same")))
         words = IF(COUNT(score.error_rate, training.error_rate) < 2, "", compared)
     return IF(score.remark.eq(""), words, score.remark)
 

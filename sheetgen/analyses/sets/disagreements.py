@@ -9,14 +9,14 @@ from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, let
 from sheetgen.live.formula.functions import COUNTIF, IF, INDEX, MATCH, MAX
 from sheetgen.live.workbook.tables import Column, name
-from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 
 def commonest(study: SetStudy, view: Callable[[Source], Source], most: Expr) -> Expr:
     """The set that `most` annotators gave, unless another has as many."""
     same, texts = (view(study.answers.of_item(x)) for x in (study.whole.same, study.split.text))
     winner = INDEX(texts, MATCH(most, same, 0))
-    return IF(most.eq(0), "", IF(COUNTIF(same, most) > most, t("terms.tie"), winner))
+    return IF(most.eq(0), "", IF(COUNTIF(same, most) > most, sentence("terms.tie"), winner))
 
 
 def contribute(study: SetStudy) -> Contribution:

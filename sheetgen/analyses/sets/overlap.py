@@ -4,10 +4,12 @@ from sheetgen.analyses.inputs import label_columns
 from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution, shared
+from sheetgen.live.formula.expression import Words
 from sheetgen.live.formula.functions import MAX
 from sheetgen.live.workbook.spec import Grid, Highlight, Look, Part, Role, Row
 from sheetgen.live.workbook.tables import Column, caption, count, listing, name, table, working
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.sets import DistinctSets, SetAlpha, jaccard, masi
 
 
@@ -32,12 +34,12 @@ def contribute(study: SetStudy) -> Contribution:
         Column(t("sets.first"), count(sets.first)),
         Column(t("sets.new"), count(sets.new)),
         Column(t("sets.paired"), count(sets.paired)),
-        Column(t("sets.shared_with") & study.header, count(sets.shared_in_item), across),
+        Column(sentence("sets.shared_with") & study.header, count(sets.shared_in_item), across),
     ]
     terms = []
     for title, one in alphas.items():
         data += [
-            Column(f"{title} – " & study.header, working(one.distances), across),
+            Column(Words(f"{title} – ") & study.header, working(one.distances), across),
             Column(t("sets.within", name=title), working(one.to_item)),
             Column(t("sets.between", name=title), working(one.to_all)),
         ]
@@ -56,9 +58,11 @@ def contribute(study: SetStudy) -> Contribution:
             Column(t("sets.between", name=title), working(one.mean_distance))
             for title, one in alphas.items()
         ),
-        Column(f"{t('labels.code')} " & study.split.places, count(sets.codes), study.split.place),
+        Column(
+            Words(f"{t('labels.code')} ") & study.split.places, count(sets.codes), study.split.place
+        ),
         label_columns(sets.heading, has, study.label),
-        Column(t("sets.shared_with") & sets.ranks.at(sets.axis, sets.twin), both, sets.twin),
+        Column(sentence("sets.shared_with") & sets.ranks.at(sets.axis, sets.twin), both, sets.twin),
     ]
     titles = [t(f"alpha.{key}.name") for key in ("items", "observed", "expected", "alpha")]
     rows = [

@@ -12,6 +12,7 @@ from sheetgen.live.formula.functions import COUNT, COUNTIFS, SUM, SUMIF
 from sheetgen.live.workbook.spec import Part
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, table
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.scores import TallyScores
 from sheetgen.statistics.sets import AgainstGold
 from sheetgen.statistics.undefined import Guard, measure
@@ -68,8 +69,8 @@ def contribute(study: SetStudy) -> Contribution:
         terms=gold_columns,
         data=[
             Column(t("sets.who"), count(study.numbers)),
-            Column(t("sets.given") & places, count(against.given), place),
-            Column(t("sets.missed") & places, count(against.missed), place),
+            Column(sentence("sets.given") & places, count(against.given), place),
+            Column(sentence("sets.missed") & places, count(against.missed), place),
             Column(t("sets.accuracy"), count(against.exact)),
         ],
     )

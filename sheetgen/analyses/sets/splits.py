@@ -1,7 +1,7 @@
 """The columns that take a set apart."""
 
 from sheetgen.analyses.section import Check
-from sheetgen.live.formula.expression import Expr
+from sheetgen.live.formula.expression import Expr, Words
 from sheetgen.live.formula.functions import SUM
 from sheetgen.live.workbook.spec import Highlight, Look
 from sheetgen.live.workbook.tables import Column, count, name
@@ -15,7 +15,9 @@ def split_columns(split: SplitSets, title: Expr | str) -> tuple[list[Column], Ch
     columns = [
         Column(title, name(split.text)),
         Column(t("sets.size"), count(split.size)),
-        Column(f"{t('labels.code')} " & split.places, codes, split.place, [count(split.places)]),
+        Column(
+            Words(f"{t('labels.code')} ") & split.places, codes, split.place, [count(split.places)]
+        ),
         Column(t("checks.faults"), faults),
     ]
     return columns, Check("sets", SUM(split.faults.whole()))

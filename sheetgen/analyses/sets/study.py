@@ -11,7 +11,7 @@ from sheetgen.analyses.inputs import annotator_headers, uncompleted
 from sheetgen.analyses.study import Study
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import GAP, Annotations, Codes, Panel, Tally
-from sheetgen.live.formula.expression import Axis, Block, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Words, given, index, let
 from sheetgen.statistics.categories import Categories, Heading
 from sheetgen.statistics.sets import Answers, SplitSets, WholeSets
 
@@ -40,7 +40,7 @@ class SetStudy(Study):
         guard_size("--multi-label", "votes", row.size * places, MAX_GRID)
         self._places = given("places", range(1, places + 1), Axis("place", places))
         answered = self.answers.beside(self.cells).at(self.annotator, self.who)
-        self.split = SplitSets(answered, self.separator, self._places, self.categories)
+        self.split = SplitSets(answered, Words(self.separator), self._places, self.categories)
 
         self.distinct = len(np.setdiff1d(data.votes.codes, [GAP]))
         self.room = min(size.set_rows(self.distinct, spare_rows * width), row.size)
@@ -70,7 +70,7 @@ class SetStudy(Study):
     def gold_split(self) -> SplitSets:
         assert self.gold
         places = let("places", self._places)
-        return SplitSets(self.gold[1], self.separator, places, self.categories)
+        return SplitSets(self.gold[1], Words(self.separator), places, self.categories)
 
     @cached_property
     def numbers(self) -> Block:

@@ -31,6 +31,7 @@ from sheetgen.live.workbook.tables import (
     table,
 )
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.undefined import Guard, unless
 
 _KINDS = ("agreed", "other_type", "other_bounds", "missed")
@@ -44,10 +45,9 @@ def contribute(study: SpanStudy) -> Contribution:
     first = SUMPRODUCT(MATCH(1, row.ne("") * row.ne(marks.unread), 0))
     type_ = let("type", IF(marked.eq(0), "", INDEX(row, first)))
     alike = COUNTIF(row, type_) if not study.types.coded else _alike(study, type_)
-    words = {kind: t(f"spans.kind.{kind}.name") for kind in _KINDS}
     instead = overlaps.instead_of_any.whole() if overlaps else None
     why = _why_unmarked(study.numbers, instead)
-    verdict = IF(alike < marked, words["other_type"], IF(unmarked.eq(0), words["agreed"], why))
+    verdict = IF(alike < marked, _word("other_type"), IF(unmarked.eq(0), _word("agreed"), why))
     verdicts = let("verdicts", IF(OR(marked.eq(0), marked + unmarked < 2), "", verdict))
     data = [
         Column(t("spans.verdict"), _verdict_cell(verdicts)),
@@ -62,20 +62,24 @@ def contribute(study: SpanStudy) -> Contribution:
     )
 
 
+def _word(kind: str) -> Expr:
+    return sentence(f"spans.kind.{kind}.name")
+
+
 def _alike(study: SpanStudy, type_: Block) -> Expr:
     cells = study.marks.cells.over(study.rater).cells()
     return add(study.types.same(cell, type_) * 1 for cell in cells)
 
 
-def _why_unmarked(number: Source | None, instead: Source | None) -> Expr | str:
-    missed, other_bounds = (t(f"spans.kind.{kind}.name") for kind in ("missed", "other_bounds"))
+def _why_unmarked(number: Source | None, instead: Source | None) -> Expr:
+    missed, other_bounds = _word("missed"), _word("other_bounds")
     if not (number and instead):
         return missed
     return IF(number.eq(""), missed, IF(INDEX(instead, number) > 0, other_bounds, missed))
 
 
 def _verdict_cell(verdicts: Block) -> Cell:
-    differs = AND(verdicts.ne(""), verdicts.ne(t("spans.kind.agreed.name")))
+    differs = AND(verdicts.ne(""), verdicts.ne(_word("agreed")))
     return Cell(
         verdicts, Role.RESULT, align="center", highlights=[Highlight(Look.DIFFERS, differs)]
     )
@@ -114,7 +118,7 @@ def _list(study: SpanStudy, verdicts: Block) -> Section:
         numbers and listed(numbers), overlaps.instead.over(overlaps.axis) if overlaps else None
     )
     said = let("said", IF(cell.ne(""), cell, IF(verdict.eq(""), "", why)))
-    absent = OR(*(said.eq(t(f"spans.kind.{kind}.name")) for kind in _KINDS[2:]))
+    absent = OR(*(said.eq(_word(kind)) for kind in _KINDS[2:]))
     looks = Highlight(Look.DIFFERS, absent), Highlight(Look.MUTED, said.eq(study.marks.unread))
     columns = [
         Column(study.items.header.ref, name(study.items.name_of(listed(study.items.names)))),

@@ -5,7 +5,7 @@ from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.spans import score_sheets
 from sheetgen.analyses.spans.study import SpanStudy
 from sheetgen.analyses.study import Contribution, Headline
-from sheetgen.live.formula.expression import let
+from sheetgen.live.formula.expression import Words, let
 from sheetgen.live.formula.functions import COUNT
 from sheetgen.live.workbook.spec import Part, Series
 from sheetgen.live.workbook.tables import Column, caption, name, result, table, working
@@ -30,7 +30,7 @@ def contribute(study: SpanStudy) -> Contribution:
         title = t(f"spans.pairs.mean.{mean.name}")
         columns.append(Column(title, result(mean), below=[result(overall_mean)]))
     for copy, f1 in zip(copies, overall, strict=True):
-        heading = t(f"spans.short.{copy.name}") + " " & pairing.names
+        heading = Words(t(f"spans.short.{copy.name}") + " ") & pairing.names
         columns.append(Column(heading, working(copy), pair, below=[working(f1.ref)]))
     parts: list[Part] = [
         caption(t("spans.all_types")),

@@ -15,7 +15,7 @@ from sheetgen.data.cells import fold, shown
 from sheetgen.data.datasets.spans.model import Spans
 from sheetgen.data.model import TextColumn
 from sheetgen.errors import InputError
-from sheetgen.live.formula.expression import Axis, Cases, Expr, as_expr, given, index, let
+from sheetgen.live.formula.expression import Axis, Cases, Expr, Words, given, index, let
 from sheetgen.live.formula.functions import IF
 from sheetgen.locales import t
 from sheetgen.statistics.categories import Categories
@@ -54,7 +54,7 @@ class SpanStudy(Study):
         self.extent, self.rater = self.items.axis, Axis("rater", len(data.raters))
         self.contexts = self.items.block("contexts", [text or None for text in data.contexts])
         self.marks = self._marks()
-        values = [*data.types, self.marks.unread]
+        values = [*data.types, self.marks.unread.value]
         self.headers = given("headers", [uncompleted(x, values) for x in data.raters], self.rater)
         self.numbers = self.overlaps = None
         if data.overlaps:
@@ -89,14 +89,14 @@ class SpanStudy(Study):
         cells = self.items.coded("types", self.data.codes, [*self.types.values, unread], self.rater)
         keys = labelled(self.types, cells, cells).keys.ref.block
         if isinstance(keys.content, Expr):
-            keys = let(keys.name, IF(cells.eq(unread), "", keys.content))
-        return Marks(self.extent, self.rater, cells, keys, self.types, unread)
+            keys = let(keys.name, IF(cells.eq(Words(unread)), "", keys.content))
+        return Marks(self.extent, self.rater, cells, keys, self.types, Words(unread))
 
     def choices(self) -> Categories:
         """What a cell may hold: the types as they are listed, then the word for not read."""
         types, choices = self.types, copy(self.types)
         choices.axis = Axis("choice", types.axis.size + 1)
-        options = [*types.names.whole().cells(), as_expr(self.marks.unread)]
+        options = [*types.names.whole().cells(), self.marks.unread]
         choices.names = let("choices", Cases(choices.axis, options))
         return choices
 

@@ -2,7 +2,7 @@
 
 from sheetgen.analyses.teaching.lesson import LabelLesson, Mistake, Page, Task
 from sheetgen.analyses.teaching.results import read_rows
-from sheetgen.live.formula.expression import Block, Expr
+from sheetgen.live.formula.expression import Block, Expr, Words
 from sheetgen.live.formula.functions import SUMPRODUCT
 from sheetgen.live.workbook.spec import Grid, Part, Row
 from sheetgen.live.workbook.tables import Column, count, heading, name, result, table, working
@@ -43,7 +43,9 @@ def two_rater_fleiss_pages(lesson: LabelLesson) -> list[Page]:
 
 def cohen_pages(lesson: LabelLesson) -> list[Page]:
     cohen, (rows, columns) = lesson.cohen, lesson.sides
-    second = columns.ref if columns.dims or not rows.dims else columns & " (" & rows & ")"
+    second = (
+        columns.ref if columns.dims or not rows.dims else columns & Words(" (") & rows & Words(")")
+    )
     parts = [
         _shares(lesson, "row_shares", cohen.first, rows.ref),
         _shares(lesson, "column_shares", cohen.second, second),
@@ -74,7 +76,7 @@ def weighted_pages(lesson: LabelLesson) -> list[Page]:
         heading(t("labels.label"), "left"),
         heading(rank),
         heading(categories.names.at(row, column)),
-        heading(mean if lesson.names is None else f"{mean}, " & lesson.names),
+        heading(mean if lesson.names is None else Words(f"{mean}, ") & lesson.names),
     ]
     cells = [count(weights.row_ranks), working(weights.weights), working(kappa.by_row)]
     lines = [

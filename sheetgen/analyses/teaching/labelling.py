@@ -23,26 +23,18 @@ from sheetgen.live.formula.expression import (
     Block,
     Expr,
     Source,
+    Words,
     add,
-    as_expr,
     given,
     index,
     let,
 )
-from sheetgen.live.formula.functions import (
-    ABS,
-    COUNTA,
-    IF,
-    IFERROR,
-    INDEX,
-    MATCH,
-    SUM,
-    SUMPRODUCT,
-)
+from sheetgen.live.formula.functions import ABS, COUNTA, IF, IFERROR, INDEX, MATCH, SUM, SUMPRODUCT
 from sheetgen.live.workbook.plan import Inset
 from sheetgen.live.workbook.spec import Cell, Highlight, Look, Role, Row
 from sheetgen.live.workbook.tables import Column, label, table
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 _WATCHED_ROWS = 40  # under a table, where a paste that starts too low ends
 
@@ -116,7 +108,9 @@ class LabellingLesson(RatingsLesson):
             grid, rows=[*grid.rows, Row([None, None, Cell(watched, Role.UNSEEN)], below)]
         )
         status = Status(self.categories)
-        astray = COUNTA(watched.whole()) + heading.ne(title) + SUM(status.uses(texts.whole()))
+        astray = (
+            COUNTA(watched.whole()) + heading.ne(Words(title)) + SUM(status.uses(texts.whole()))
+        )
         astray += ABS(SUM(numbers.whole()) - sum(rows) - run.size)
         words = status.progress(labels.whole(), run.size, astray)
         page = Page("own", status.beside(grid), role=Role.INPUT, status=words)
@@ -138,7 +132,7 @@ class LabellingLesson(RatingsLesson):
         beside = self.annotator.size + bool(gold) * (1 + self._is_shared)
         columns = [*self.item_columns(beside), Column(self.votes.header, cell, self.annotator)]
         tasks = self._labelling() if holder is None else []
-        status, words = Status(self.categories), as_expr(t("teaching.pages.group.purpose"))
+        status, words = Status(self.categories), sentence("teaching.pages.group.purpose")
         if gold and self.gold:
             self.inputs["gold"] = gold.whole()
             columns += [self._disputes(votes)] * self._is_shared
@@ -153,7 +147,7 @@ class LabellingLesson(RatingsLesson):
             tasks,
             role=Role.INPUT,
             hidden=not tasks and self.annotator.size == 1,
-            status=IF(misplaced, t("teaching.status.misplaced"), words),
+            status=IF(misplaced, sentence("teaching.status.misplaced"), words),
             with_guidelines=True,
         )
 
@@ -171,7 +165,7 @@ class LabellingLesson(RatingsLesson):
         row = votes.over(self.annotator)
         cells = (votes.at(self.annotator, k) for k in range(self.annotator.size))
         dissent = add(cell.ne("") * SUMPRODUCT(row.ne("") * row.ne(cell)) for cell in cells)
-        text = let("disputed", IF(dissent > 0, t("teaching.disputed"), ""))
+        text = let("disputed", IF(dissent > 0, sentence("teaching.disputed"), ""))
         return Column(t("teaching.to_discuss"), label(text, Highlight(Look.DIFFERS, text.ne(""))))
 
 

@@ -1,6 +1,6 @@
 """Live sentences on labels that are being entered: how far that has got, and what went wrong."""
 
-from sheetgen.live.formula.expression import Block, Expr, Source, let
+from sheetgen.live.formula.expression import Block, Expr, Source, Words, let
 from sheetgen.live.formula.functions import IF, IFERROR, SUM, SUMPRODUCT
 from sheetgen.live.workbook.spec import Beside, Cell, Grid, Part, Role, Row
 from sheetgen.locales import t
@@ -27,12 +27,14 @@ class Status:
         """`astray` is above 0 where a paste has missed `cells`."""
         # COUNTA would count the formulas that show nothing.
         known, filled = SUM(self.uses(cells)), self._counted(SUMPRODUCT(cells.ne("") * 1))
-        unknown = t("teaching.status.unknown")
-        so_far = sentence("teaching.status.so_far", count=filled, size=str(size))
+        unknown = sentence("teaching.status.unknown")
+        so_far = sentence("teaching.status.so_far", count=filled, size=Words(str(size)))
         going = IF(filled > known, unknown, so_far)
         if astray is not None:
-            going = IF(astray > 0, t("teaching.status.astray"), going)
-        return IFERROR(IF(known.eq(size), t("teaching.status.done", size=size), going), unknown)
+            going = IF(astray > 0, sentence("teaching.status.astray"), going)
+        return IFERROR(
+            IF(known.eq(size), Words(t("teaching.status.done", size=size)), going), unknown
+        )
 
     def beside(self, table: Grid) -> list[Part]:
         cells = [Cell(block, Role.WORKING, width=0) for block in self._counts]

@@ -10,7 +10,18 @@ from sheetgen.analyses.teaching.lesson import Page
 from sheetgen.lab.handouts.exercise import Exercise, Step
 from sheetgen.lab.handouts.hints import hints
 from sheetgen.lab.handouts.screen import Bar
-from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, add, as_expr, given, let
+from sheetgen.live.formula.expression import (
+    Axis,
+    Block,
+    Expr,
+    Operand,
+    Ref,
+    Words,
+    add,
+    firm,
+    given,
+    let,
+)
 from sheetgen.live.formula.functions import (
     ABS,
     AND,
@@ -35,10 +46,14 @@ from sheetgen.statistics.undefined import Measure
 
 # A check is 0 where nothing is due, one of these, or above them for each way of being wrong.
 _TO_DO, _RIGHT = 1, 2
-STATES: dict[str, float | str] = {"right": _RIGHT, "not_yet": f">{_RIGHT}", "to_do": _TO_DO}
+STATES: dict[str, Operand] = {"right": _RIGHT, "not_yet": Words(f">{_RIGHT}"), "to_do": _TO_DO}
 _SYMPTOMS = ("other", "error", "text", "gap", "undefined")
 _FIRST_COLUMN = 3  # of the tables
 _NEAR = 0.0051  # an answer may be rounded to two decimals
+
+
+def _is_near(answer: Expr, due: Expr) -> Expr:
+    return IFERROR(firm(ABS(answer - due) < _NEAR), 0)
 
 
 class Practice:
@@ -75,17 +90,17 @@ class Practice:
         solution, code = self._solved(answer), self._code
         usual = [(m.key, m.gives) for m in self._exercise.mistakes if m.block is answer]
         usual += [("percent", 100 * answer)] * isinstance(answer, Measure)
-        is_blank, is_undefined = solution.eq(""), solution.eq(t("undefined.word"))
+        is_blank, is_undefined = solution.eq(""), solution.eq(sentence("undefined.word"))
         idle = IF(is_blank, code("gap"), code("undefined"))
         wrong = IF(ISTEXT(answer), code("text"), IF(ISNUMBER(solution), code("other"), idle))
         for key, gives in reversed(usual):
-            matches = IFERROR(ABS(answer - redirected(gives, self._solved)) < _NEAR, 0)
+            matches = _is_near(answer, redirected(gives, self._solved))
             wrong = IF(matches, code(key), wrong)
-        is_near = IFERROR(ABS(answer - solution) < _NEAR, 0)
+        is_near = _is_near(answer, solution)
         of_number = IF(is_near, _RIGHT, IF(IFERROR(answer.eq("") * 0, 1), code("error"), wrong))
-        is_fair = AND(is_undefined, answer.eq(0))
+        is_fair = AND(is_undefined, firm(answer.eq(0)))  # as typed
         of_nothing = IF(ISNUMBER(answer), IF(is_fair, _RIGHT, wrong), IF(is_blank, 0, _RIGHT))
-        of_label = IF(IFERROR(answer.eq(solution), 0), _RIGHT, code("other"))
+        of_label = IF(IFERROR(firm(answer.eq(solution)), 0), _RIGHT, code("other"))
         verdict = IF(
             ISNUMBER(solution), of_number, IF(OR(is_blank, is_undefined), of_nothing, of_label)
         )
@@ -95,7 +110,7 @@ class Practice:
         rectangles = self._exercise.rectangles(block)
         return [Ref(self._checks[block], rectangle.ref.indexes) for rectangle in rectangles]
 
-    def _count(self, block: Block, test: Expr | float | str) -> Expr:
+    def _count(self, block: Block, test: Operand) -> Expr:
         return add(COUNTIF(cells, test) for cells in self._ranges(block))
 
     def signs(self, block: Block) -> list[Highlight]:
@@ -119,7 +134,7 @@ class Practice:
         """It speaks of the first answers that are wrong, or else of the first that remain."""
         steps = self._exercise.to_do_on(page)
         blocks = [(step, block) for step in steps for block in step.blocks]
-        check = as_expr(t("lab.practice.done"))
+        check = sentence("lab.practice.done")
         for step, block in reversed(blocks):
             left = self.counts[block]["to_do"]
             words = sentence("lab.practice.to_do", count=left, **self._where(step, block))
@@ -132,12 +147,12 @@ class Practice:
         self._grids += [table, Grid([Row([Cell(why, Role.TEXT)]) for why in reasons.values()])]
         return Bar(True, check, cells)
 
-    def _where(self, step: Step, block: Block) -> dict[str, str]:
+    def _where(self, step: Step, block: Block) -> dict[str, Words]:
         areas: Sequence[Area] = [*self._exercise.place(block).areas()]
         cells = ", ".join(str(area._replace(sheet="")) for area in areas[:2]) + "…" * (
             len(areas) > 2
         )
-        return {"number": str(step.number), "cells": cells}
+        return {"number": Words(str(step.number)), "cells": Words(cells)}
 
     def _reason(self, block: Block) -> Expr:
         """One cell may match a mistake by chance, so all the wrong ones must."""
@@ -150,12 +165,12 @@ class Practice:
             for axis in block.axes:
                 first = first.at(axis, 0)
             is_plain = OR(fault <= self._code("error"), self._count(block, fault) < wrong)
-            vague = IF(AND(first.eq(_RIGHT), is_plain), t("lab.practice.anchor"), why)
+            vague = IF(AND(first.eq(_RIGHT), is_plain), sentence("lab.practice.anchor"), why)
         if earlier := self._answers_read(block):
             open_cells = add(
                 self.counts[b][state] for b in earlier for state in ("not_yet", "to_do")
             )
-            vague = IF(open_cells > 0, t("lab.practice.earlier"), vague)
+            vague = IF(open_cells > 0, sentence("lab.practice.earlier"), vague)
         return IF(AND(is_shared, fault > self._code(_SYMPTOMS[-1])), why, vague)
 
     def _answers_read(self, block: Block) -> list[Block]:

@@ -6,11 +6,12 @@ from string import ascii_uppercase
 from sheetgen.lab.handouts.screen import verdict_cell
 from sheetgen.lab.setup.spec import Question, Spec
 from sheetgen.lab.wording import paragraphs, points_text
-from sheetgen.live.formula.expression import Axis, Block, given
+from sheetgen.live.formula.expression import Axis, Block, Words, given
 from sheetgen.live.formula.functions import IF
 from sheetgen.live.workbook.spec import Cell, Grid, Number, Part, Role, Row, Sheet
 from sheetgen.live.workbook.tables import caption, name
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 LETTERS = ascii_uppercase
 _WIDTH = 760  # pixels
@@ -50,7 +51,7 @@ def _choices(question: Question, chosen: Block, *, is_checked: bool) -> Grid:
         Row([name(t("lab.question.choice")), Cell(chosen, Role.INPUT, choices=letters.whole())]),
     ]
     if is_checked:
-        right, wrong = t("lab.question.right"), t("lab.question.wrong")
-        verdict = IF(chosen.eq(str(_answer(question))), right, wrong)
+        right, wrong = sentence("lab.question.right"), sentence("lab.question.wrong")
+        verdict = IF(chosen.eq(Words(str(_answer(question)))), right, wrong)
         rows.append(Row([None, verdict_cell(IF(chosen.eq(""), "", verdict))]))
     return Grid(rows)

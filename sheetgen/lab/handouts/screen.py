@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from sheetgen.analyses.teaching.lesson import Page
-from sheetgen.live.formula.expression import Axis, Expr, given, let
+from sheetgen.live.formula.expression import Axis, Expr, Words, given, let
 from sheetgen.live.formula.functions import SUBSTITUTE
 from sheetgen.live.workbook.spec import Beside, Cell, Grid, Highlight, Look, Role, Row, Sheet
 
@@ -44,6 +44,7 @@ def verdict_cell(sentence: Expr) -> Cell:
     block = let("verdict", sentence)
     looks = {Look.FAULT: "✗", Look.PASSES: "✓"}
     signed = [
-        Highlight(look, SUBSTITUTE(block, sign, "").ne(block)) for look, sign in looks.items()
+        Highlight(look, SUBSTITUTE(block, Words(sign), "").ne(block))
+        for look, sign in looks.items()
     ]
     return Cell(block, Role.TEXT, highlights=signed)

@@ -110,7 +110,7 @@ def _marks_sheets(
     mark, disputes = _summed(points.over(step), extra), []
     papers, insets = each("papers", replies.number_of), list[Inset]()
     if replies.keys:
-        to_mark = t("lab.marks.to_mark")
+        to_mark = sentence("lab.marks.to_mark")
         mark = IF(COUNTIF(points.over(step), to_mark) > 0, to_mark, mark)
         for n, key in enumerate(worth):
             insets += replies.insets(key, points.at(step, n), papers, _editable(points))
@@ -119,8 +119,10 @@ def _marks_sheets(
         why = each("why", lambda e: e.disputed and t(f"lab.owners.{e.disputed.doubt}.name"))
         decided = each("decided", lambda entry: words[entry.edits.counts])
         own = each("own", lambda entry: entry.listed().own_points)
-        otherwise = IF(decided.eq(t("lab.marks.no")), _summed(own, extra), t("lab.marks.waiting"))
-        mark = IF(OR(why.eq(""), decided.eq(t("lab.marks.yes"))), mark, otherwise)
+        otherwise = IF(
+            decided.eq(sentence("lab.marks.no")), _summed(own, extra), sentence("lab.marks.waiting")
+        )
+        mark = IF(OR(why.eq(""), decided.eq(sentence("lab.marks.yes"))), mark, otherwise)
         undecided = [Highlight(Look.FAULT, why.ne("") * decided.eq(""))]
         choice = Cell(
             decided, Role.INPUT, align="center", highlights=undecided, choices=decisions.whole()
@@ -158,7 +160,7 @@ def _marks_sheets(
         hers = given(f"added {heading}", [e.edits.added.get(heading) for e in entries], student)
         columns.append(Column(heading, Cell(hers, Role.INPUT)))
 
-    names, shares = let("steps", titles), let("shares", unless(means / out_of, nobody))
+    names, shares = let("steps", titles), let("shares", unless(ROUND(means / out_of, 9), nobody))
     lowest = MATCH(MIN(shares.whole()), shares.whole(), 0)
     hardest = sentence("lab.class.hardest", step=INDEX(names.whole(), lowest))
     commonest = [_commonest(gradebook, key) for key in worth]
@@ -173,7 +175,7 @@ def _marks_sheets(
     scales = Ruler(t("terms.step")), Ruler(t("lab.class.share"), 0, 1, "0%", 0.2)
     series = [Series(t("lab.class.share"), names.whole(), shares.whole())]
     chart = Chart("columns", t("lab.class.chart"), t("lab.class.alt"), *scales, series, 760)
-    verdict = IF(MIN(shares.whole()) < 1, hardest, t("lab.class.none_hard"))
+    verdict = IF(MIN(shares.whole()) < 1, hardest, sentence("lab.class.none_hard"))
     verdict = IF(COUNT(shares.whole()).eq(0), "", verdict)
     return [
         sheet("lab.marks", [table(student, columns, long=True)]),

@@ -14,6 +14,7 @@ from sheetgen.live.workbook.plan import Inset
 from sheetgen.live.workbook.spec import Cell, Highlight, Look, Part, Role, Sheet
 from sheetgen.live.workbook.tables import Column, caption, centred, name, table
 from sheetgen.locales import t
+from sheetgen.statistics.readings import sentence
 
 _WIDTH = 420  # pixels
 
@@ -82,6 +83,6 @@ class Replies:
             rows, start = index(range(start, start + run.size), run), start + run.size
             row = MATCH(numbers.at(student, rows), self._first.whole(), 0)
             found = INDEX(points.whole(), row)
-            block = let("points", IF(found.eq(""), t("lab.marks.to_mark"), found))
+            block = let("points", IF(found.eq(""), sentence("lab.marks.to_mark"), found))
             if is_followed:
                 yield Inset(cells.at(student, rows).whole(), block, look)

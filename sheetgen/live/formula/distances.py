@@ -4,10 +4,7 @@ import numpy as np
 
 from sheetgen.live.formula.cells import Values, numbers
 from sheetgen.live.formula.functions import COUNT, LARGE, declare
-from sheetgen.live.formula.signatures import (
-    FRACTION,
-    Takes,
-)
+from sheetgen.live.formula.signatures import INEXACT, Takes
 
 
 @declare(Takes.RANGE, Takes.RANGE)
@@ -17,7 +14,7 @@ def SUMXMY2(first: Values, second: Values) -> Values:
     return np.asarray((gaps**2).sum(axis=-1))
 
 
-@declare(Takes.RANGE, gives=FRACTION)
+@declare(Takes.RANGE, gives=INEXACT)
 def MEDIAN(cells: Values) -> Values:
     middle = (COUNT.compute(cells)[..., np.newaxis] + 1) / 2
     above, below = (LARGE.compute(cells, rank(middle)) for rank in (np.floor, np.ceil))

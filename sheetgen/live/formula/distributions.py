@@ -9,10 +9,7 @@ import numpy as np
 
 from sheetgen.live.formula.cells import Values, each, operands
 from sheetgen.live.formula.expression import Function
-from sheetgen.live.formula.signatures import (
-    FRACTION,
-    Takes,
-)
+from sheetgen.live.formula.signatures import INEXACT, Takes
 
 
 def _normal(chance: float) -> float:
@@ -95,7 +92,7 @@ def _function(name: str, one: Callable[..., float], arguments: int, *fixed: int)
     def compute(*values: Values) -> Values:
         return each(one, *map(operands, values)).astype(np.float64)
 
-    return Function(name, compute, (Takes.NUMBER,) * arguments + fixed, FRACTION)
+    return Function(name, compute, (Takes.NUMBER,) * arguments + fixed, INEXACT)
 
 
 NORMSINV = _function("NORMSINV", _normal, 1)

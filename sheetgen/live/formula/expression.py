@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
@@ -110,7 +110,10 @@ class Expr(Struct, frozen=True, eq=False, dict=True):
     ne = _operator(operators.UNEQUAL)
 
 
-Operand = Expr | float | str
+# The texts that may stand bare in a formula. Any other is in a cell, or is `Words`.
+Joint = Literal["", " ", ", ", " – ", " − ", " = "]
+Criterion = Literal["<0", "<=0", "<1", ">=0", ">0", ">1"]
+Operand = Expr | float | Joint | Criterion
 _Method = Callable[[Expr, Operand], Expr]
 
 
@@ -124,13 +127,17 @@ def add(terms: Iterable[Expr]) -> Expr:
 
 
 class Constant(Expr, frozen=True):
-    """A number or words of our own. Users' text lives in cells: see `given`."""
-
     value: float | str
 
     @property
     def dims(self) -> tuple[Dim, ...]:
         return ()
+
+
+class Words(Constant, frozen=True):
+    """A text of our own. Users' text could be read as code or as a pattern, and so is `given`."""
+
+    value: str
 
 
 class Operation(Expr, frozen=True):
@@ -144,6 +151,15 @@ class Operation(Expr, frozen=True):
 
     def __bool__(self) -> bool:
         raise TypeError("a comparison has no truth value in Python: use IF")
+
+
+def firm(operation: Expr) -> Expr:
+    """The same operation, of which its author knows that no last digit can change the outcome.
+
+    It is a comparison that has a margin, say. A comment gives the reason.
+    """
+    assert isinstance(operation, Operation)
+    return replace(operation, operator=replace(operation.operator, is_firm=True))
 
 
 class Function(Struct, frozen=True, eq=False, dict=True):

@@ -26,16 +26,18 @@ from sheetgen.live.formula.expression import Function
 from sheetgen.live.formula.signatures import (
     ANY_TEXT,
     FRACTION,
+    INEXACT,
     NUMBER,
     TRUTH,
     Sorts,
     Takes,
-    numeric,
+    computed,
+    picked,
 )
 
 
 def declare(
-    *takes: Takes | int, repeats: int = 0, gives: Sorts | Callable[..., Sorts] = numeric
+    *takes: Takes | int, repeats: int = 0, gives: Sorts | Callable[..., Sorts] = computed
 ) -> Callable[[Callable[..., Values]], Function]:
     """Turn a numpy form into the spreadsheet function of the same name."""
     return lambda compute: Function(compute.__name__, compute, takes, gives, repeats)
@@ -72,12 +74,12 @@ def ISTEXT(value: Values) -> Values:
     return logical(~is_number(value) & ~is_empty(value))
 
 
-@declare(Takes.ANYTHING)
+@declare(Takes.ANYTHING, gives=picked)
 def N(value: Values) -> Values:
     return numbers(value, text=0)
 
 
-@declare(Takes.NUMBER)
+@declare(Takes.NUMBER, gives=picked)
 def ABS(value: Values) -> Values:
     return np.abs(operands(value))
 
@@ -87,12 +89,12 @@ def SIGN(value: Values) -> Values:
     return np.sign(operands(value))
 
 
-@declare(Takes.NUMBER, gives=FRACTION)
+@declare(Takes.NUMBER, gives=INEXACT)
 def SQRT(value: Values) -> Values:
     return np.sqrt(operands(value))
 
 
-@declare(Takes.NUMBER, Takes.WHOLE)
+@declare(Takes.NUMBER, Takes.WHOLE, gives=FRACTION)
 def ROUND(value: Values, digits: Values) -> Values:
     number, scale = operands(value), 10 ** operands(digits)
     # Halves go away from zero, 0.285 too, though its float is a hair below the half.
@@ -147,12 +149,12 @@ def COUNTA(*lists: Values) -> Values:
     return _total(lambda cells: ~is_empty(cells), lists)
 
 
-@declare(Takes.LIST, repeats=1, gives=FRACTION)
+@declare(Takes.LIST, repeats=1, gives=INEXACT)
 def AVERAGE(*lists: Values) -> Values:
     return np.asarray(SUM.compute(*lists) / COUNT.compute(*lists))
 
 
-@declare(Takes.LIST, gives=FRACTION)
+@declare(Takes.LIST, gives=INEXACT)
 def DEVSQ(cells: Values) -> Values:
     deviations = N.compute(cells) - AVERAGE.compute(cells)[..., np.newaxis]
     squares = np.where(is_number(cells), deviations**2, 0).sum(axis=-1)
@@ -165,17 +167,20 @@ def _extreme(pick: np.ufunc, worst: float, lists: tuple[Values, ...]) -> Values:
     return np.where(best == worst, 0.0, best)
 
 
-@declare(Takes.LIST, repeats=1)
+@declare(Takes.LIST, repeats=1, gives=picked)
 def MAX(*lists: Values) -> Values:
     return _extreme(np.maximum, -np.inf, lists)
 
 
-@declare(Takes.LIST, repeats=1)
+@declare(Takes.LIST, repeats=1, gives=picked)
 def MIN(*lists: Values) -> Values:
     return _extreme(np.minimum, np.inf, lists)
 
 
-@declare(Takes.ARRAY, repeats=1)
+@declare(
+    Takes.ARRAY,
+    repeats=1,
+)
 def SUMPRODUCT(*ranges: Values) -> Values:
     # einsum never builds the array of products, which may be items × labels × labels.
     subscripts = ",".join(["...i"] * len(ranges)) + "->..."
@@ -197,13 +202,13 @@ def COUNTIFS(*ranges_and_criteria: Values) -> Values:
     return count_where(*ranges_and_criteria)
 
 
-@declare(Takes.RANGE, Takes.CRITERION, Takes.RANGE, gives=lambda *sorts: numeric(sorts[2]))
+@declare(Takes.RANGE, Takes.CRITERION, Takes.RANGE, gives=lambda *sorts: computed(sorts[2]))
 def SUMIF(cells: Values, criterion: Values, addends: Values) -> Values:
     return count_where(cells, criterion, weights=addends)
 
 
 @declare(
-    Takes.RANGE, Takes.RANGE, Takes.CRITERION, repeats=2, gives=lambda *sorts: numeric(sorts[0])
+    Takes.RANGE, Takes.RANGE, Takes.CRITERION, repeats=2, gives=lambda *sorts: computed(sorts[0])
 )
 def SUMIFS(addends: Values, *ranges_and_criteria: Values) -> Values:
     return count_where(*ranges_and_criteria, weights=addends)
@@ -227,9 +232,6 @@ def MATCH(value: Values, cells: Values, _exact: Values) -> Values:
     if cells.size == cells.shape[-1]:  # one list for all the values
         places = dict(zip(cells.ravel().tolist()[::-1], range(cells.size, 0, -1), strict=True))
         return mapped(lambda v: places.get(v, np.nan), value[..., 0], float)
-    if cells.size == cells.shape[-1] and value.size > 1:  # in one range, for many values
-        firsts = {cell: n for n, cell in reversed([*enumerate(cells.ravel().tolist(), 1)])}
-        return mapped(lambda wanted: firsts.get(wanted, np.nan), value, float)[..., 0]
     same = np.asarray(cells == value)
     return np.where(same.any(axis=-1), same.argmax(axis=-1) + 1.0, np.nan)
 
@@ -243,7 +245,7 @@ def LOOKUP(value: Values, ascending: Values, results: Values) -> Values:
     return INDEX.compute(results, np.where(np.isnan(wanted), 0.0, reached))
 
 
-@declare(Takes.RANGE, Takes.WHOLE)
+@declare(Takes.RANGE, Takes.WHOLE, gives=picked)
 def LARGE(cells: Values, rank: Values) -> Values:
     # NaN sorts last, so a rank past the last number is an error, as it should be.
     found = INDEX.compute(-np.sort(-numbers(cells, empty=np.nan), axis=-1), rank)

@@ -6,15 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from sheetgen.live.formula.cells import (
-    Values,
-    coded,
-    each,
-    folded,
-    logical,
-    operands,
-    texts,
-)
+from sheetgen.live.formula.cells import Values, coded, each, folded, logical, operands, texts
 
 _SAME = 2.0**-48  # LibreOffice takes closer numbers for equal, and Excel compares 15 digits
 
@@ -24,6 +16,7 @@ class Operator(Struct, frozen=True):
     precedence: int
     compute: Callable[[Values, Values], Values]
     compares: bool = False
+    is_firm: bool = False  # see `firm`
 
 
 def _arithmetic(symbol: str, precedence: int, ufunc: np.ufunc) -> Operator:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
@@ -53,7 +53,8 @@ class _Corners(NamedTuple):
 
 class Printer(Struct, frozen=True):
     places: Mapping[Block, Place]
-    names: Mapping[Block, str] = field(default_factory=dict)  # used for whole ranges
+    # For conditional formats, which reach another sheet only through the name of a whole range.
+    names: Mapping[Block, str] | None = None
     steady: Collection[str] = ()  # sheets whose formulas do not follow a cell that is cut
 
     def formulas(self, expr: Expr, here: Place) -> NDArray[Any]:
@@ -202,7 +203,7 @@ class Printer(Struct, frozen=True):
 
     def _reference(self, ref: Ref, here: Place) -> Iterator[Piece]:
         ranged = bool(spans(ref))
-        if ranged and ref.block in self.names and len(spans(ref)) == len(ref.dims):
+        if ranged and self.names and ref.block in self.names and len(spans(ref)) == len(ref.dims):
             yield self.names[ref.block]
             return
         if ranged and not self._is_rectangle(ref):
@@ -220,6 +221,8 @@ class Printer(Struct, frozen=True):
         fixed_row = here.down is not None and not self._moves(ref, here.down, across=False)
         fixed_column = here.across and not self._moves(ref, here.across, across=True)
         if (sheet := self.place_of(ref.block).sheet) != here.sheet:
+            if self.names is not None:
+                raise FormulaError(f"a highlight on {here.sheet} reads {ref.block.name} of {sheet}")
             fixed_row = fixed_row or here.pinned
             yield sheet_prefix(sheet)
         top, left, bottom, right = self._corners(ref, here.axes)

@@ -6,14 +6,10 @@ import numpy as np
 
 from sheetgen.live.formula.cells import Values, each, operands
 from sheetgen.live.formula.functions import COUNT, DEVSQ, LARGE, declare
-from sheetgen.live.formula.signatures import (
-    FRACTION,
-    NUMBER,
-    Takes,
-)
+from sheetgen.live.formula.signatures import INEXACT, NUMBER, Takes, picked
 
 
-@declare(Takes.RANGE, Takes.WHOLE)
+@declare(Takes.RANGE, Takes.WHOLE, gives=picked)
 def SMALL(cells: Values, rank: Values) -> Values:
     return LARGE.compute(cells, COUNT.compute(cells)[..., np.newaxis] + 1 - operands(rank))
 
@@ -23,12 +19,12 @@ def INT(value: Values) -> Values:
     return np.floor(operands(value))
 
 
-@declare(Takes.LIST, gives=FRACTION)
+@declare(Takes.LIST, gives=INEXACT)
 def STDEV(cells: Values) -> Values:
     return np.asarray(np.sqrt(DEVSQ.compute(cells) / (COUNT.compute(cells) - 1)))
 
 
-@declare(Takes.WHOLE, Takes.WHOLE, Takes.NUMBER, 1, gives=FRACTION)
+@declare(Takes.WHOLE, Takes.WHOLE, Takes.NUMBER, 1, gives=INEXACT)
 def BINOMDIST(successes: Values, trials: Values, chance: Values, _cumulative: Values) -> Values:
     def at_most(k: float, n: float, p: float) -> float:
         if not (0 <= k <= n and 0 <= p <= 1):

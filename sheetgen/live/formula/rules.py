@@ -7,7 +7,7 @@ judged by the cells given to it.
 import math
 from collections.abc import Sequence
 from itertools import chain, cycle
-from typing import Literal
+from typing import Literal, get_args
 
 from sheetgen.live import limits
 from sheetgen.live.formula import signatures
@@ -19,16 +19,21 @@ from sheetgen.live.formula.expression import (
     Call,
     Cases,
     Constant,
+    Criterion,
     Expr,
     FormulaError,
     Function,
+    Joint,
     Operation,
     Source,
+    Words,
     spans,
 )
 from sheetgen.live.formula.functions import (
     COUNT,
     COUNTA,
+    COUNTIF,
+    COUNTIFS,
     FIXED,
     IF,
     IFERROR,
@@ -39,10 +44,14 @@ from sheetgen.live.formula.functions import (
     LOOKUP,
     MATCH,
     ROUND,
+    SIGN,
     SUBSTITUTE,
+    SUMIF,
+    SUMIFS,
     SUMPRODUCT,
 )
 from sheetgen.live.formula.operators import DIVIDE, JOIN, POWER
+from sheetgen.live.formula.ranks import INT
 from sheetgen.live.formula.signatures import (
     ANY_TEXT,
     FRACTION,
@@ -57,7 +66,16 @@ from sheetgen.live.formula.signatures import (
 from sheetgen.live.formula.trees import walk
 from sheetgen.live.formula.tripwire import Tripwire
 
+_BARE_TEXTS = {*get_args(Joint), *get_args(Criterion)}
+_LAST_DIGIT = "programs disagree on a last digit: ROUND before comparing or searching"
 _HIDE_ERRORS = (IFERROR, ISNUMBER, ISTEXT, COUNT, COUNTA)
+# The arguments that a function compares, with each other or with whole numbers.
+_COMPARED = {
+    **dict.fromkeys([COUNTIF, COUNTIFS, INT, MATCH, SIGN], slice(None)),
+    **dict.fromkeys([LOOKUP, SUMIF], slice(2)),
+    SUMIFS: slice(1, None),
+}
+
 # What may work cell by cell over a range: nothing, operators, or in an array formula, IF too.
 _Over = Literal["nothing", "operators", "IF"]
 
@@ -100,7 +118,7 @@ def _sorts(expr: Expr, over: _Over, level: int, within: Function | None = None) 
         _refuse(over != "nothing" and not expr.ref.is_range, "its cells make no range")
         return expr.ref.block.sorts
     if isinstance(expr, Constant):
-        return _constant(expr.value)
+        return _constant(expr)
     if isinstance(expr, Operation):
         _refuse(over == "nothing" and spans(expr), "arithmetic on ranges needs SUMPRODUCT")
         return _operation(expr, over, level)
@@ -118,8 +136,10 @@ def _sorts(expr: Expr, over: _Over, level: int, within: Function | None = None) 
     raise FormulaError(f"only a whole block can be {type(expr).__name__}")
 
 
-def _constant(value: float | str) -> Sorts:
-    if isinstance(value, str):
+def _constant(constant: Constant) -> Sorts:
+    if isinstance(value := constant.value, str):
+        is_ours = isinstance(constant, Words) or value in _BARE_TEXTS
+        _refuse(not is_ours, "users' text belongs in a cell, and ours in Words")
         return signatures.of_texts([value])
     _refuse(isinstance(value, bool), "== and != are Python's: use eq and ne")
     _refuse(not math.isfinite(value), f"no cell holds {value}")
@@ -139,13 +159,18 @@ def _operation(expr: Operation, over: _Over, level: int) -> Sorts:
         for side in (expr.left, expr.right) if operator.symbol not in ("=", "<>") else ():
             is_words = isinstance(side, Constant) and isinstance(side.value, str) and side.value
             _refuse(is_words, "the order of texts follows the locale")
+        is_close = Gives.INEXACT in left | right and Gives.NUMBER in left & right
+        _refuse(is_close and not operator.is_firm, _LAST_DIGIT)
         return TRUTH
     _argument(Takes.NUMBER, expr.left, left)
     _argument(Takes.NUMBER, expr.right, right)
     if operator is POWER:
         exponent = expr.right.value if isinstance(expr.right, Constant) else None
         _refuse(exponent not in range(1, 100), "programs disagree on 0^0 and on odd roots")
-    return FRACTION if operator is DIVIDE else signatures.numeric(left, right)
+    sorts = signatures.computed(left, right)
+    if operator is DIVIDE:  # of whole numbers, it is the same everywhere
+        sorts |= FRACTION
+    return sorts - {Gives.INEXACT} if operator.is_firm else sorts
 
 
 def _call(call: Call, over: _Over, level: int, within: Function | None) -> Sorts:
@@ -175,6 +200,8 @@ def _call(call: Call, over: _Over, level: int, within: Function | None) -> Sorts
             _refuse(is_stray, f"{function.name} takes one value where it has a range")
             _argument(takes, argument, sorts)
     _refuse(not _line_up(ranges), f"the ranges of {function.name} do not line up")
+    compared = found[_COMPARED.get(function, slice(0))]
+    _refuse(any(Gives.INEXACT in sorts for sorts in compared), _LAST_DIGIT)
     return _result(call, found)
 
 
@@ -183,11 +210,13 @@ def _result(call: Call, found: list[Sorts]) -> Sorts:
     match call.arguments:
         case (_, Constant(digits)) if function is ROUND:
             return FRACTION if digits else NUMBER
+        case (Call(inner),) if function is SUMPRODUCT and inner.consumes:  # a sum of one term
+            return signatures.picked(*found)
         case (Call(test, (tested,)), then, otherwise) if function is IF:
             if test is ISTEXT and then is tested:
                 found[1] &= ANY_TEXT
             elif test is ISNUMBER and otherwise is tested:
-                found[2] -= {Gives.FRACTION}
+                found[2] -= {Gives.FRACTION, Gives.INEXACT}
     return function.gives if isinstance(function.gives, frozenset) else function.gives(*found)
 
 

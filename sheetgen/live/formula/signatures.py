@@ -32,6 +32,7 @@ class Gives(Enum):
 
     NUMBER = auto()
     FRACTION = auto()  # made by the formulas themselves, whatever the data
+    INEXACT = auto()  # rounded more than once, so that its last digit depends on the program
     TEXT = auto()
     PATTERN = auto()  # a text that COUNTIF and MATCH would not take literally
     TRUTH = auto()
@@ -40,6 +41,7 @@ class Gives(Enum):
 Sorts = frozenset[Gives]
 NUMBER = frozenset({Gives.NUMBER})
 FRACTION = NUMBER | {Gives.FRACTION}
+INEXACT = FRACTION | {Gives.INEXACT}
 TEXT = frozenset({Gives.TEXT})
 ANY_TEXT = TEXT | {Gives.PATTERN}
 TRUTH = frozenset({Gives.TRUTH})
@@ -51,6 +53,11 @@ def of_texts(texts: Iterable[str]) -> Sorts:
     return ANY_TEXT if any(map(_PATTERN.fullmatch, texts)) else TEXT
 
 
-def numeric(*operands: Sorts) -> Sorts:
-    """What sums, products and extremes give."""
-    return FRACTION if any(Gives.FRACTION in sorts for sorts in operands) else NUMBER
+def computed(*operands: Sorts) -> Sorts:
+    """What sums and products give."""
+    return INEXACT if any(Gives.FRACTION in sorts for sorts in operands) else NUMBER
+
+
+def picked(*operands: Sorts) -> Sorts:
+    """What gives one of its numbers back, as MAX does."""
+    return NUMBER.union(*operands) & INEXACT

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from sheetgen.live.formula.columns import Below, Frequency
+from sheetgen.live.formula.columns import Below, Frequency, Running
 from sheetgen.live.formula.expression import Block, Call, Cases, Expr, Operation, Ref, Source
 
 
@@ -16,6 +16,8 @@ def parts(expr: Expr) -> Sequence[Expr]:
             return [column]
         case Frequency(data, bins):
             return data, bins
+        case Running(term, restart):
+            return [term] if restart is None else [term, restart]
     return ()
 
 

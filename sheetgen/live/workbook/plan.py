@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sheetgen.live.formula.arrays import check_array_readers
 from sheetgen.live.formula.cells import Values, is_error
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Block, Expr, Source, free_axes
@@ -46,6 +47,7 @@ class Plan:
             places[inset.block] = replace(place, column=place.column + inset.shift)
             page = next(page for page in self.pages if page.sheet.name == place.sheet)
             page.patches.append(Patch(inset.cell, inset.block, places[inset.block]))
+        check_array_readers(places)
         self.patches = [patch for page in self.pages for patch in page.patches]
         self.evaluator = book.evaluator or Evaluator(
             {b: np.full([a.size for a in b.axes], None) for b in book.emptied}

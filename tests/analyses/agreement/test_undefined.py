@@ -20,6 +20,12 @@ CASES = {
         ],
         "only one category is used",
     ),
+    "one category, whose share 49 × (1 / 49) is a hair under 1": (
+        {"item": [*"uvw"]} | {f"a{k}": ["M"] * 3 for k in range(49)},
+        {"labels": ["M", "B"], "annotators": [f"a{k}" for k in range(49)], "only": "fleiss"},
+        [("fleiss_kappa",)],
+        "only one category is used",
+    ),
     "one declared label": (
         {"a": ["M"] * 3, "b": ["M"] * 3},
         {},
