@@ -4,7 +4,7 @@ from data.saving import as_xlsx, columns_of, notes_of, spelled
 
 from sheetgen import InputError
 from sheetgen.data.cells import parse_number
-from sheetgen.data.options import ReadOptions
+from sheetgen.data.options import TableOptions
 from sheetgen.data.tables.labels import find_label
 from sheetgen.data.tables.numbers import read_numbers
 from sheetgen.data.tables.read import read_table
@@ -140,8 +140,8 @@ def test_parse_number(text, decimal, number):
     assert parse_number(text, decimal) == number
 
 
-def numbers(cells, missing=(), **options):
-    return read_numbers(read_table({"x": cells}, ReadOptions(**options)).columns[0], missing)
+def numbers(cells, **options):
+    return read_numbers(read_table({"x": cells}, TableOptions(**options)).columns[0])
 
 
 def test_a_column_of_numbers():
@@ -149,6 +149,7 @@ def test_a_column_of_numbers():
     np.testing.assert_array_equal(found, [0.25, 1.234, np.nan, np.nan, 0.85, np.nan])
     assert numbers([0.1 + 0.2, 0.3]).tolist() == [0.1 + 0.2, 0.3]
     assert numbers(["1.234", "5"]).tolist() == [1.234, 5]
+    assert numbers(["-1e-05", ".5", "2."]).tolist() == [-0.00001, 0.5, 2]
     assert numbers([1.234, "1.234"], decimal=",").tolist() == [1.234, 1234]
     with pytest.raises(InputError, match="row 2: “high” is not a number"):
         numbers(["1", "high"])
