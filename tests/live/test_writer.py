@@ -188,7 +188,7 @@ def test_what_a_sheet_cannot_hold_is_refused(monkeypatch):
     with pytest.raises(InputError, match=r"R&D.* more than 32,767 characters"):
         ours(["😀" * 16_384])
     item = Axis("item", 2)
-    long = expression.as_expr("x" * 8_200)
+    long = Words("x" * 8_200)
     with pytest.raises(InputError, match="formula of the Long sheet"):
         written(("Long", [table(item, [Column("", name(let("long", long, item)))])]))
     for limit in ("ROWS", "SHEET_BYTES"):

@@ -8,7 +8,7 @@ a formula that also points far to the right, where such a shift always moves cel
 from typing import NamedTuple
 
 from sheetgen.live import limits
-from sheetgen.live.formula.expression import Block, Expr, let
+from sheetgen.live.formula.expression import Block, Expr, firm, let
 from sheetgen.live.formula.functions import ABS, COUNTA, COUNTIF, SQRT, SUM, SUMSQ
 from sheetgen.live.formula.signatures import Gives
 from sheetgen.live.formula.tripwire import Tripwire
@@ -37,5 +37,5 @@ def checksums(inputs: Patch) -> Checksums:
     found = Checksums([shift], [])
     for total, tolerance in sums:
         found.workings.append(left := let("as it was left", total))
-        found.faults.append(let("stale", (ABS(total + shift - left) > tolerance) * 1))
+        found.faults.append(let("stale", firm(ABS(total + shift - left) > tolerance) * 1))
     return found
