@@ -16,8 +16,8 @@ from sheetgen.readback.audit.identities import Identities
 from sheetgen.readback.audit.targets import SheetMoves
 from sheetgen.readback.audit.values import added_formulas, failed_checks, read_figure, value_faults
 from sheetgen.readback.manifest import read_manifest
-from sheetgen.readback.recalc.book import SavedBook
-from sheetgen.readback.recalc.engines import EngineName, Upload, as_xlsx, engine_named, or_raise
+from sheetgen.readback.recalc.engines import EngineName, Upload, engine_named, open_book, or_raise
+from sheetgen.readback.recalc.twins import without_twins
 from sheetgen.result import Report
 
 
@@ -45,16 +45,22 @@ def check(
     """
     with language(lang):
         calculator = engine_named(engine)
-        path, original, xlsx = or_raise(next(as_xlsx([_file(book)])))
-        with calculator.head_start(xlsx):
-            opened = SavedBook.parse(path, original, xlsx)
-            manifest = read_manifest(opened.as_typed(SHEET), str(path))
-            added, moves = added_formulas(opened, manifest), SheetMoves.of(manifest)
-            in_formulas = formula_faults(opened, manifest, moves)
-            values = or_raise(calculator.recalculate([opened])[0])
+        opened = open_book(_file(book))
+        manifest = read_manifest(opened.as_typed(SHEET), str(opened.path))
+        added, moves = added_formulas(opened, manifest), SheetMoves.of(manifest)
+        in_formulas = formula_faults(opened, manifest, moves)
+        versions = [opened]
+        # Formulas that are all as they were written form no circle.
+        if engine == "formualizer" and not (added or in_formulas or moves.sheets):
+            tables = (region.place.now for region in manifest.regions if region.place.now)
+            versions[:0] = filter(None, [without_twins(opened, tables)])
+        for version in versions:
+            values = or_raise(calculator.recalculate([version])[0])
+            if not (in_values := [*value_faults(opened, values, added)]):
+                break
         identities = Identities(opened, manifest, values)
         figures = tuple(read_figure(entry, values, identities) for entry in manifest.figures)
-        faults = (*in_formulas, *value_faults(opened, values, added), *failed_checks(figures))
+        faults = (*in_formulas, *in_values, *failed_checks(figures))
         notes = []
         if moves.sheets:
             notes.append(t("check.note.moved", sheets=", ".join(sorted(moves.sheets))))

@@ -151,7 +151,7 @@ def _reviewed(mark: Mark, file: Any) -> Iterator[list[tuple[str, str | None, obj
         yield [
             (
                 str(Area.of(cell)),
-                book.formulas.get(cell[0], {}).get(cell[1:]),
+                book.formula(cell),
                 str(value) if isinstance(value := book.stored.at(*cell), ErrorValue) else value,
             )
             for cell in cells[:_MOST_CELLS]

@@ -7,7 +7,6 @@ then judged on what it stores.
 import json
 import re
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import ClassVar, Protocol
 
 from sheetgen.errors import InputError
@@ -110,9 +109,6 @@ class IronCalculator:
 
 
 class IronEngine:
-    def head_start(self, xlsx: bytes) -> AbstractContextManager[None]:
-        return nullcontext()
-
     def recalculate(self, books: Sequence[SavedBook]) -> list[CellValues | InputError]:
         results: list[CellValues | InputError] = []
         for book in books:

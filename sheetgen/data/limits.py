@@ -33,7 +33,7 @@ MAX_SPAN = 2 * MAX_CELLS
 # Memory for opening an ods or xls: room for MAX_CELLS empty cells, and so much per unzipped byte.
 LOADING_BYTES = 1_024 * MEGABYTE
 LOADING_RATIO = {"ods": 3, "xls": 20}
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3}+)([0-9]{1,9}+)"[^<>/]*+>')
 
 
 def guard_size(name: str, what: str, found: int, limit: int) -> None:
@@ -102,8 +102,8 @@ def _measure(stream: IO[bytes], room: int) -> tuple[int, int]:
     size, width, height, tail = 0, 0, 0, b""
     while size <= room and (chunk := stream.read(MEGABYTE)):
         size += len(chunk)
-        if cells := _FILLED_CELL.findall(tail + chunk):
-            columns, rows = map(set, zip(*cells, strict=True))
+        if len(pieces := _FILLED_CELL.split(tail + chunk)) > 1:
+            columns, rows = set(pieces[1::3]), set(pieces[2::3])
             numbers = (reduce(lambda n, letter: 26 * n + letter - 64, c, 0) for c in columns)
             width, height = max(width, *numbers), max(height, *map(int, rows))
         tail = chunk[-200:]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sheetgen.lab.returns.paper import Paper
 from sheetgen.live.references import Address, Area, split_formula
+from sheetgen.readback.recalc.cells import Formulas
 
 # What may reach cells otherwise than by a plain reference: a name, a whole column, INDIRECT.
 _REACHES = re.compile(
@@ -56,11 +57,8 @@ class Reach:
 
     def _formulas_in(self, area: Area) -> list[Address]:
         if area not in self._formulas:
-            on_sheet, rows, columns = (
-                self._paper.book.formulas.get(area.sheet, {}),
-                area.rows,
-                area.columns,
-            )
+            on_sheet = self._paper.book.formulas.get(area.sheet, Formulas())
+            rows, columns = area.rows, area.columns
             few = area.positions() if len(rows) * len(columns) < len(on_sheet) else on_sheet
             self._formulas[area] = [
                 (area.sheet, *at)

@@ -169,7 +169,7 @@ class Paper:
         return found
 
     def formula(self, cell: Address | None) -> str | None:
-        return cell and self.book.formulas.get(cell[0], {}).get(cell[1:])
+        return cell and self.book.formula(cell)
 
     def _renamed_sheets(self, written: Sequence[str]) -> dict[str, str]:
         """A script renames a sheet and leaves what points at it, but keeps the sheets' order."""

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import repeat
 
 from sheetgen.live.manifest import Manifest, RegionEntry, TrackedArea
 from sheetgen.live.references import BROKEN, Address, Area, Position, split_formula
 from sheetgen.readback.audit.faults import Fault, FaultKind, rectangles
 from sheetgen.readback.audit.targets import References, SheetMoves, repointed
 from sheetgen.readback.recalc.book import SavedBook
+from sheetgen.readback.recalc.cells import Formulas
 
 _PIECE = re.compile(
     r'(?P<text>"[^"]*")|(?P<name>[^\W\d][\w.]*)|(?P<number>[\d.]*\d(?:E[-+]?\d+)?)|\s+',
@@ -38,14 +38,13 @@ def formula_faults(book: SavedBook, manifest: Manifest, moves: SheetMoves) -> li
 def _changes(
     book: SavedBook, region: RegionEntry, area: Area, moves: SheetMoves
 ) -> Iterator[tuple[FaultKind, Position]]:
-    on_sheet = book.formulas.get(area.sheet, {})
-    if region.has(map(on_sheet.get, area.positions(), repeat(""))):
+    on_sheet = book.formulas.get(area.sheet, Formulas())
+    if region.has(on_sheet.within(area)):
         return
-    formulas = {position: on_sheet.get(position, "") for position in area.positions()}
     expected = _canonical(region.shape)
     intact: References = {}
     empty = set()
-    for position, formula in formulas.items():
+    for position, formula in zip(area.positions(), on_sheet.within(area), strict=True):
         shape, references = split_formula(formula)
         if _canonical(tuple(shape)) == expected:
             intact[position] = references
@@ -127,20 +126,16 @@ def _misaligned(book: SavedBook, manifest: Manifest) -> Iterator[Address]:
     heights = {now for written, now in map(_heights, places) if written in items and now > 1}
     for region in manifest.regions if len(heights) > 1 else ():
         if region.place.now and _PAIRWISE.search("".join(region.shape)):
-            for sheet, row, column in region.place.now.cells():
-                _, references = split_formula(book.formulas.get(sheet, {}).get((row, column), ""))
+            for cell in region.place.now.cells():
+                _, references = split_formula(book.formula(cell) or "")
                 if len(heights & {len(Area.parse(cells).rows) for cells in references}) > 1:
-                    yield sheet, row, column
+                    yield cell
 
 
 def _rows_read(book: SavedBook, region: Area) -> list[Area]:
     """The references of a region that lie within one row."""
-    formulas = book.formulas.get(region.sheet, {})
-    references = {
-        reference
-        for position in region.positions()
-        for reference in split_formula(formulas.get(position, ""))[1]
-    }
+    formulas = book.formulas.get(region.sheet, Formulas()).within(region)
+    references = {reference for formula in formulas for reference in split_formula(formula)[1]}
     return [
         area._replace(sheet=area.sheet or region.sheet)
         for area in map(Area.parse, references)

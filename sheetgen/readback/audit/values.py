@@ -27,11 +27,13 @@ def read_figure(entry: FigureEntry, values: CellValues, identities: Identities) 
 
 def added_formulas(book: SavedBook, manifest: Manifest) -> set[Address]:
     """The formulas that users wrote outside the tables."""
-    left = {sheet: set(formulas) for sheet, formulas in book.formulas.items() if sheet != SHEET}
-    for region in manifest.regions:
-        if (area := region.place.now) and area.sheet in left:
-            left[area.sheet].difference_update(area.positions())
-    return {(sheet, *position) for sheet, positions in left.items() for position in positions}
+    tables = [region.place.now for region in manifest.regions if region.place.now]
+    return {
+        (sheet, *position)
+        for sheet, formulas in book.formulas.items()
+        if sheet != SHEET
+        for position in formulas.outside(area for area in tables if area.sheet == sheet)
+    }
 
 
 def value_faults(book: SavedBook, values: CellValues, added: set[Address]) -> Iterator[Fault]:

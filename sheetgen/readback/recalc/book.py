@@ -1,8 +1,8 @@
 """A workbook as its file stores it: the formulas, and the values last computed for them."""
 
 from collections.abc import Iterator, Sequence
-from math import prod
-from operator import itemgetter
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -13,9 +13,9 @@ from python_calamine import CellError
 from sheetgen.data.formats.opener import damage_refused, open_workbook
 from sheetgen.data.limits import MAX_SPAN
 from sheetgen.errors import InputError
-from sheetgen.live.references import Address, Area, Position
+from sheetgen.live.references import Address, Area
 from sheetgen.locales import t
-from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Value
+from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Formulas, Value
 from sheetgen.readback.recalc.package import read_formulas, read_names, transitional
 
 _PLAIN = {float, int, bool, str, NoneType}
@@ -24,7 +24,7 @@ _PLAIN = {float, int, bool, str, NoneType}
 class SavedBook(Struct, frozen=True):
     path: Path
     xlsx: bytes  # engines read this copy, so the file itself is never touched
-    formulas: dict[str, dict[Position, str]]  # by sheet, each with its leading =
+    formulas: dict[str, Formulas]  # by sheet
     stored: CellValues
     arrays: list[Area]  # the cells of each array formula
     names: dict[str, Area]
@@ -41,17 +41,21 @@ class SavedBook(Struct, frozen=True):
             stored = dict(zip(formulas, stored.values(), strict=False))
         return cls(path, xlsx, formulas, CellValues(stored), arrays, names)
 
+    def formula(self, cell: Address) -> str | None:
+        sheet, row, column = cell
+        return self.formulas[sheet].get((row, column)) if sheet in self.formulas else None
+
     def formula_cells(self) -> Iterator[Address]:
         for sheet, formulas in self.formulas.items():
             yield from ((sheet, row, column) for row, column in formulas)
 
     def as_typed(self, sheet: str) -> list[list[Value]]:
         """A sheet's rows, with each formula in place of its value."""
-        formulas = self.formulas.get(sheet, {})
-        return [
-            [formulas.get((row, column), value) for column, value in enumerate(values, 1)]
-            for row, values in enumerate(self.stored.sheets.get(sheet, ()), 1)
-        ]
+        rows = [list(values) for values in self.stored.sheets.get(sheet, ())]
+        for (row, column), formula in self.formulas.get(sheet, Formulas()).items():
+            with suppress(IndexError):
+                rows[row - 1][column - 1] = formula
+        return rows
 
 
 def stored_values(path: Path, content: bytes) -> CellValues:
@@ -63,11 +67,6 @@ def stored_values(path: Path, content: bytes) -> CellValues:
             blank = [None] * len(rows[0]) if rows else []  # shared by the rows down to a far cell
             sheets[name] = [blank if row == blank else _values(row) for row in rows]
     return CellValues(sheets)
-
-
-def extent(cells: Sequence[Position]) -> Position:
-    """The last row and the last column."""
-    return max(map(itemgetter(0), cells), default=1), max(map(itemgetter(1), cells), default=1)
 
 
 def _values(row: list[Any]) -> list[Value]:
@@ -84,14 +83,15 @@ def _value(cell: object) -> Value:
     return float(to_excel(cell))  # type: ignore[no-untyped-call]
 
 
-def _formulas(
-    path: Path, xlsx: bytes, arrays: list[Area]
-) -> Iterator[tuple[str, dict[Position, str]]]:
+def _formulas(path: Path, xlsx: bytes, arrays: list[Area]) -> Iterator[tuple[str, Formulas]]:
     for name, sheet in read_formulas(xlsx):
         # guard_zip sees neither the extent of an array formula nor the cells of an ods.
-        if prod(extent([*sheet.cells, *(area[3:] for area in sheet.arrays)])) > MAX_SPAN:
+        height = max(chain(sheet.rows, (area.bottom for area in sheet.arrays)), default=1)
+        width = max(chain(sheet.columns, (area.right for area in sheet.arrays)), default=1)
+        if height * width > MAX_SPAN:
             raise InputError(t("input.limit.far_cell", file=path))
-        for area in sheet.arrays:
+        for area, formula in sheet.arrays.items():
             arrays.append(area._replace(sheet=name))
-            sheet.cells |= dict.fromkeys(area.positions(), sheet.cells[area.top, area.left])
-        yield name, sheet.cells
+            for cell in islice(area.positions(), 1, None):
+                sheet.add(cell, formula)
+        yield name, Formulas(sheet.rows, sheet.columns, sheet.texts)

@@ -1,11 +1,65 @@
-"""The values of a workbook's cells, whoever computed them."""
+"""The formulas of a workbook's cells, and their values, whoever computed them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, compress
 
 from msgspec import Struct
 
-from sheetgen.live.references import Area
+from sheetgen.live.references import Area, Position
+
+
+class Formulas(Mapping[Position, str]):
+    """Those of a sheet, each with its leading =. Lists by column are far quicker than a dict."""
+
+    def __init__(
+        self, rows: Sequence[int] = (), columns: Sequence[int] = (), texts: Sequence[str] = ()
+    ) -> None:
+        self._rows, self._columns, self._texts = rows, columns, texts
+        height = max(rows, default=1)
+        self._grid = grid = {column: [""] * (height + 1) for column in set(columns)}
+        for row, column, text in zip(rows, columns, texts, strict=True):
+            grid[column][row] = text
+        self.extent = height, max(grid, default=1)  # the last row and the last column
+
+    def __getitem__(self, cell: Position) -> str:
+        row, column = cell
+        if 0 < row <= self.extent[0] and column in self._grid and self._grid[column][row]:
+            return self._grid[column][row]
+        raise KeyError(cell)
+
+    def __iter__(self) -> Iterator[Position]:
+        """In the order of the file."""
+        return zip(self._rows, self._columns, strict=True)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def down(self, column: int, rows: range) -> list[str]:
+        """An empty text stands for a cell with no formula."""
+        found = self._grid.get(column, [])[rows.start : rows.stop]
+        return found + [""] * (len(rows) - len(found))
+
+    def within(self, area: Area) -> Iterator[str]:
+        """Row by row."""
+        columns = [self.down(column, area.rows) for column in area.columns]
+        return chain.from_iterable(zip(*columns, strict=True))
+
+    def outside(self, areas: Iterable[Area]) -> Iterator[Position]:
+        left = {column: texts.copy() for column, texts in self._grid.items()}
+        for area in areas:
+            for column in left.keys() & area.columns:
+                left[column][area.top : area.bottom + 1] = [""] * len(area.rows)
+        for column, texts in left.items():
+            yield from ((row, column) for row in compress(range(len(texts)), texts))
+
+    def without(self, rows: Mapping[int, Container[int]]) -> list[str]:
+        """All the formulas in order, with an empty text in those rows of each column."""
+        cells = zip(self._rows, self._columns, self._texts, strict=True)
+        return ["" if row in rows.get(column, ()) else text for row, column, text in cells]
+
+    def containing(self, text: str) -> Iterator[Position]:
+        return compress(self, [text in formula for formula in self._texts])
 
 
 class ErrorValue(Struct, frozen=True):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -11,12 +10,10 @@ import formualizer
 from sheetgen.errors import InputError
 from sheetgen.live.references import Address, Area
 from sheetgen.locales import t
-from sheetgen.readback.recalc.book import SavedBook, extent
+from sheetgen.readback.recalc.book import SavedBook
 from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Value
-from sheetgen.readback.recalc.package import has_arrays
 
 _SECONDS = 300
-_LARGE_FILE = 500_000  # bytes
 _ERROR_CODES = {"Div": "#DIV/0!", "Na": "#N/A", "Name": "#NAME?"}
 _COUNT_OF_EACH = re.compile(
     r"""SUMPRODUCT\((COUNTIF\((?:'[^']*'|[^,'])+,"="&)((?:'[^']*'|[^&)'])+)((?:&"[^"]*")?\))\)"""
@@ -27,7 +24,7 @@ class Calculator:
     """A workbook in memory, whose inputs can be changed. `seconds` limits a recalculation.
 
     `only` lists the formulas to compute, which is quicker. They must need no defined name and be
-    no arrays. The others keep their stored values. `started` is the file, being computed.
+    no arrays. The others keep their stored values.
     """
 
     def __init__(
@@ -35,14 +32,13 @@ class Calculator:
         book: SavedBook,
         seconds: float = _SECONDS,
         only: Collection[Address] | None = None,
-        started: Future[Any] | None = None,
     ) -> None:
         self._path, self._stored = book.path, book.stored.sheets
         self._sizes = {sheet: _size(book, sheet) for sheet in book.formulas}
         self._idle = set() if only is None else set(book.formulas)  # sheets not loaded
         with self._refusals():
             if only is None:
-                self._workbook = started.result() if started else _loaded(book.xlsx, seconds)
+                self._workbook = _loaded(book.xlsx, seconds)
                 self._spell_out_counts(book)
             else:
                 self._workbook = _empty_workbook(_limits(seconds))
@@ -53,10 +49,10 @@ class Calculator:
     def _spell_out_counts(self, book: SavedBook) -> None:
         """formualizer gives 0 for COUNTIF of a list, with which a tripwire finds stray labels."""
         for sheet, formulas in book.formulas.items():
-            for position, formula in formulas.items():
-                if ',"="&' in formula and book.stored.at(sheet, *position) != 0:
+            for position in formulas.containing(',"="&'):
+                if book.stored.at(sheet, *position) != 0:
                     with suppress(ValueError):  # the list is no range
-                        spelt_out, count = _COUNT_OF_EACH.subn(_sum, formula)
+                        spelt_out, count = _COUNT_OF_EACH.subn(_sum, formulas[position])
                         if count:
                             self._workbook.set_formula(sheet, *position, spelt_out)
 
@@ -156,32 +152,11 @@ class _Arrays:
 
 
 class Formualizer:
-    def __init__(self) -> None:
-        self._started: dict[bytes, Future[Any]] = {}
-
-    @contextmanager
-    def head_start(self, xlsx: bytes) -> Iterator[None]:
-        """Compute a large file on other cores, while this one reads its formulas."""
-        workbook = None
-        if len(xlsx) > _LARGE_FILE:
-            with suppress(Exception):  # it will fail again in its turn, with a message
-                workbook = None if has_arrays(xlsx) else _loaded(xlsx, _SECONDS)
-        if workbook is None:
-            yield
-            return
-        with ThreadPoolExecutor(1) as pool:
-            self._started[xlsx] = pool.submit(_evaluated, workbook)
-            try:
-                yield
-            finally:
-                workbook.cancel()
-                del self._started[xlsx]
-
     def recalculate(self, books: Sequence[SavedBook]) -> list[CellValues | InputError]:
         results: list[CellValues | InputError] = []
         for book in books:
             try:
-                results.append(Calculator(book, started=self._started.get(book.xlsx)).values())
+                results.append(Calculator(book).values())
             except InputError as error:
                 results.append(error)
         return results
@@ -203,11 +178,6 @@ def _loaded(xlsx: bytes, seconds: float) -> Any:
     return formualizer.Workbook.from_bytes(xlsx, config=config)
 
 
-def _evaluated(workbook: Any) -> Any:
-    workbook.evaluate_all()
-    return workbook
-
-
 def _empty_workbook(limits: Any) -> Any:
     limits.enable_parallel = False  # starting the threads would take longer
     mode = formualizer.WorkbookMode.Ephemeral  # it keeps no history of changes
@@ -215,8 +185,8 @@ def _empty_workbook(limits: Any) -> Any:
 
 
 def _size(book: SavedBook, sheet: str) -> tuple[int, int]:
-    stored = book.stored.sheets[sheet]
-    return extent([*book.formulas[sheet], *([(len(stored), len(stored[0]))] if stored else [])])
+    stored, (height, width) = book.stored.sheets[sheet], book.formulas[sheet].extent
+    return max(height, len(stored)), max(width, len(stored[0]) if stored else 1)
 
 
 def _error(cell: dict[str, Any]) -> ErrorValue:

@@ -4,7 +4,6 @@ A bad file never stops a batch: its InputError takes its place in the list of re
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
@@ -29,9 +28,6 @@ class Upload(NamedTuple):
 
 
 class Engine(Protocol):
-    def head_start(self, xlsx: bytes) -> AbstractContextManager[None]:
-        """Within this block, the file will be asked for."""
-
     def recalculate(self, books: Sequence[SavedBook]) -> list[CellValues | InputError]:
         """Each book's values, computed afresh."""
 

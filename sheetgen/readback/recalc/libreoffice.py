@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,9 +59,6 @@ class LibreOffice:
     def __init__(self, profile: Path | None = None, seconds: float = 300) -> None:
         self._profile = profile
         self._seconds = seconds
-
-    def head_start(self, xlsx: bytes) -> AbstractContextManager[None]:
-        return nullcontext()
 
     def recalculate(self, books: Sequence[SavedBook]) -> list[CellValues | InputError]:
         copies = self.convert([Document(book.path, book.xlsx, "xlsx") for book in books])

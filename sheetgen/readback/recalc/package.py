@@ -3,19 +3,21 @@
 import io
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from operator import itemgetter
+from html import escape
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from sheetgen.live.references import Area, Position, column_letters
+from sheetgen.live.references import Area, Position, column_letters, column_number
 
 _LONG_SHEET = 100_000  # bytes
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
-_PLAIN_FORMULA = re.compile(r'<c r="([A-Z]+)(\d+)"[^<>]*><f(?: aca="false")?>([^<]+)</f>')
+_PLAIN_FORMULA = re.compile(r'<c r="([A-Z]++)([0-9]++)"[^>]*+><f(?: aca="false")?+>([^<]++)')
+_ANY_FORMULA = re.compile(rb"<f(?:>| [^>/]*+>)[^<]*+</f>|<f [^>]*/>")
+_FORMULA_START = re.compile(rb"<f[ >]")
 _MOVABLE = re.compile(
     r""""[^"]*"|'[^']*'|\[[^]]*]|(?<![\w.$])"""
     r"(\$?[A-Z]{1,3}\$?\d+|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)(?![\w.(!])"
@@ -37,18 +39,35 @@ def transitional(xlsx: bytes) -> bytes:
     return copy.getvalue()
 
 
-def has_arrays(xlsx: bytes) -> bool:
-    with ZipFile(io.BytesIO(xlsx)) as archive:
-        parts = map(archive.read, archive.namelist())
-        return any(b'"array"' in xml for xml in parts)
+def with_formulas(xlsx: bytes, sheets: Mapping[str, Sequence[str]]) -> bytes:
+    """With other formulas for those that `read_formulas` gave of each sheet, in the same order.
+
+    An empty one leaves the stored value alone in its cell.
+    """
+    with ZipFile(io.BytesIO(xlsx)) as archive, ZipFile(copy := io.BytesIO(), "w") as changed:
+        parts = {part: sheets[name] for name, part in _worksheets(archive) if name in sheets}
+        for part in archive.namelist():
+            xml = archive.read(part)
+            if part in parts and len(between := _ANY_FORMULA.split(xml)) == len(parts[part]) + 1:
+                pieces = [b""] * (2 * len(between) - 1)
+                pieces[::2] = between
+                pieces[1::2] = [
+                    f"<f>{escape(formula[1:], quote=False)}</f>".encode() if formula else b""
+                    for formula in parts[part]
+                ]
+                xml = b"".join(pieces)
+            changed.writestr(part, xml)
+    return copy.getvalue()
 
 
 class SheetFormulas:
     """One sheet's formulas, each with its leading =. An array formula is in its first cell."""
 
     def __init__(self, xml: bytes) -> None:
-        self.cells: dict[Position, str] = {}
-        self.arrays: list[Area] = []
+        self.rows: list[int] = []
+        self.columns: list[int] = []
+        self.texts: list[str] = []
+        self.arrays: dict[Area, str] = {}
         self._shared: dict[str, Callable[[Position], str]] = {}
         self._text: list[str] = []
         self._formula: dict[str, str] = {}
@@ -65,17 +84,17 @@ class SheetFormulas:
         """A long sheet, as we and LibreOffice write it, is read faster by a pattern."""
         if len(xml) < _LONG_SHEET or not xml.endswith(b"</worksheet>"):
             return False
-        found = _PLAIN_FORMULA.findall(xml.decode())
-        if not found or len(found) != xml.count(b"<f>") + xml.count(b"<f "):
+        found = _PLAIN_FORMULA.split(xml.decode())  # what lies between, letters, row, formula
+        texts = found[3::4]
+        if not texts or len(texts) != len(_FORMULA_START.findall(xml)):
             return False
-        letters, rows, texts = (map(itemgetter(k), found) for k in range(3))
         joined = "=" + "\0=".join(texts)
         if "&#" in joined or "\r" in joined:
             return False
         for entity, sign in _ENTITIES.items():
             joined = joined.replace(entity, sign)
-        cells = zip(map(int, rows), map(_column, letters), strict=True)
-        self.cells = dict(zip(cells, joined.split("\0"), strict=True))
+        self.rows, self.columns = [*map(int, found[2::4])], [*map(column_number, found[1::4])]
+        self.texts = joined.split("\0")
         return True
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
@@ -100,7 +119,7 @@ class SheetFormulas:
     def _end_formula(self, _: str) -> None:
         self._parser.CharacterDataHandler = self._parser.EndElementHandler = None
         letters = self._named.rstrip("0123456789")
-        cell = int(self._named[len(letters) :] or self._row), _column(letters) + self._since
+        cell = int(self._named[len(letters) :] or self._row), column_number(letters) + self._since
         formula, kind = "=" + "".join(self._text), self._formula.get("t")
         self._text.clear()
         if kind == "shared" and formula == "=":
@@ -108,20 +127,31 @@ class SheetFormulas:
         elif kind == "shared":
             self._shared[self._formula["si"]] = _copies(formula, cell)
         elif kind == "array":
-            self.arrays.append(Area.parse(self._formula["ref"]))
+            self.arrays[Area.parse(self._formula["ref"])] = formula
         if formula != "=":
-            self.cells[cell] = formula
+            self.add(cell, formula)
+
+    def add(self, cell: Position, formula: str) -> None:
+        self.rows.append(cell[0])
+        self.columns.append(cell[1])
+        self.texts.append(formula)
 
 
 def read_formulas(xlsx: bytes) -> Iterator[tuple[str, SheetFormulas]]:
     """Each worksheet, with its name. A damaged file may raise anything."""
     with ZipFile(io.BytesIO(xlsx)) as archive:
-        (workbook,) = _related(archive, "", "officeDocument").values()
-        parts = _related(archive, workbook, "worksheet")
-        for sheet in ElementTree.fromstring(archive.read(workbook)).iterfind("{*}sheets/{*}sheet"):
-            (link,) = (value for key, value in sheet.items() if key.endswith("}id"))
-            if link in parts:
-                yield sheet.attrib["name"], SheetFormulas(archive.read(parts[link]))
+        for name, part in _worksheets(archive):
+            yield name, SheetFormulas(archive.read(part))
+
+
+def _worksheets(archive: ZipFile) -> Iterator[tuple[str, str]]:
+    """The name of each, and its part."""
+    (workbook,) = _related(archive, "", "officeDocument").values()
+    parts = _related(archive, workbook, "worksheet")
+    for sheet in ElementTree.fromstring(archive.read(workbook)).iterfind("{*}sheets/{*}sheet"):
+        (link,) = (value for key, value in sheet.items() if key.endswith("}id"))
+        if link in parts:
+            yield sheet.attrib["name"], parts[link]
 
 
 def read_names(xlsx: bytes) -> Iterator[tuple[str, Area]]:
@@ -144,11 +174,6 @@ def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
     }
 
 
-@cache
-def _column(letters: str) -> int:
-    return Area.parse(f"{letters}1").left if letters else 0
-
-
 def _copies(formula: str, origin: Position) -> Callable[[Position], str]:
     """What the formula at `origin` becomes in another cell."""
 
@@ -162,7 +187,7 @@ def _copies(formula: str, origin: Position) -> Callable[[Position], str]:
             if anchor:
                 return coordinate[0]
             if letters:
-                return column_letters(_column(letters) + column - origin[1])
+                return column_letters(column_number(letters) + column - origin[1])
             below.append(int(row) - origin[0])
             return "%d"
 

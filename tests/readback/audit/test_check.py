@@ -17,7 +17,6 @@ import sheetgen
 from sheetgen.live.manifest import SHEET
 from sheetgen.readback.audit.faults import Fault, rectangles
 from sheetgen.readback.manifest import read_manifest
-from sheetgen.readback.recalc import embedded
 from sheetgen.readback.recalc.engines import open_book
 
 DATA = "xl/worksheets/sheet2.xml"
@@ -195,11 +194,3 @@ def test_a_terminated_check_leaves_no_copy(small, tmp_path, libreoffice):
         process.terminate()
     assert process.returncode == -signal.SIGTERM
     assert not list(tmp_path.iterdir())
-
-
-def test_a_large_file_is_computed_while_it_is_read(small, tmp_path, monkeypatch):
-    path = rewritten(small, tmp_path / "b.xlsx", lambda _, xml: xml.replace(">0.666", ">0.766", 1))
-    in_turn = sheetgen.check(path)
-    monkeypatch.setattr(embedded, "_LARGE_FILE", 0)
-    assert sheetgen.check(path) == in_turn
-    assert [fault.kind for fault in in_turn.faults] == ["stale"]

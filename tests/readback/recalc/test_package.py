@@ -1,13 +1,19 @@
 import pytest
 from openpyxl.formula.translate import Translator
 
+from sheetgen.readback.recalc.cells import Formulas
 from sheetgen.readback.recalc.package import SheetFormulas
+
+
+def read(xml):
+    found = SheetFormulas(xml.encode())
+    return dict(Formulas(found.rows, found.columns, found.texts))
 
 
 def formulas(rows, prefix=""):
     xml = f"<worksheet><sheetData>{rows}</sheetData><extLst><xm:f>A1</xm:f></extLst></worksheet>"
     xml = xml.replace("</", f"\0/{prefix}").replace("<", f"<{prefix}").replace("\0", "<")
-    return SheetFormulas(xml.encode()).cells
+    return read(xml)
 
 
 @pytest.mark.parametrize(
@@ -42,4 +48,4 @@ def test_a_long_sheet_is_read_like_a_short_one(last, formula):
     rows = "".join(f'<row><c r="B{n}" s="1"><f>A{n}&gt;0</f></c></row>' for n in range(1, 3000))
     xml = f'<worksheet>{rows}<row><c r="C9">{last}</c></row></worksheet>'
     expected = {(n, 2): f"=A{n}>0" for n in range(1, 3000)} | {(9, 3): formula}
-    assert SheetFormulas(xml.encode()).cells == expected
+    assert read(xml) == expected
