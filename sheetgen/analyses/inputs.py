@@ -10,7 +10,7 @@ from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Codes, Crowd, Panel, TextColumn
 from sheetgen.errors import InputError
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let, numbered
 from sheetgen.live.formula.functions import (
     COUNT,
     COUNTA,
@@ -77,7 +77,7 @@ class ItemRows:
 
     def numbered(self) -> Column:
         """The same with each item's position, where no one reads the rows one by one."""
-        numbers = given("numbers", np.arange(self.axis.size) + 1, self.axis)
+        numbers = numbered("numbers", self.axis)
         return Column(t("item_terms.number"), count(numbers))
 
     def name_of(self, cell: Source) -> Expr:

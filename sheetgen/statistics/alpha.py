@@ -6,7 +6,7 @@ Only the labels of items that have two or more can be paired, and only those cou
 from msgspec import Struct
 
 from sheetgen.data.model import Scale
-from sheetgen.live.formula.expression import Block, Expr, Source, add, firm, given, let
+from sheetgen.live.formula.expression import Block, Expr, Source, add, firm, let, numbered
 from sheetgen.live.formula.functions import COUNTIF, IF, MAX, MIN, SUM, SUMPRODUCT
 from sheetgen.statistics.categories import Categories
 from sheetgen.statistics.coefficients import Coefficient, ItemTerms
@@ -69,7 +69,7 @@ class LabelDistances:
         row, column = categories.axis, categories.twin
         self.uses = let("n_c", uses)
         self.pairable = let("pairable", SUM(self.uses.whole()))
-        self.ranks = given("ranks", range(1, row.size + 1), row)
+        self.ranks = numbered("ranks", row)
         self.same = self.ranks.eq(self.ranks.at(row, column))
         self.points = _points(categories.names, self.ranks, self.uses, scale)
 

@@ -7,33 +7,28 @@ it, as in Sun and Xu (2014), so that no pair of items is formed.
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from sheetgen.live.formula.columns import Frequency
 from sheetgen.live.formula.distributions import NORMSDIST
-from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, as_expr, given, let
+from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, as_expr, let, numbered
 from sheetgen.live.formula.functions import (
     ABS,
     COUNTIF,
     COUNTIFS,
     IF,
-    IFERROR,
     INDEX,
     ISNUMBER,
-    LOOKUP,
     MAX,
     MIN,
     ROUND,
     SQRT,
 )
 from sheetgen.live.formula.ranges import at
-from sheetgen.statistics.folds import MAGNIFIED
 from sheetgen.statistics.roc import Roc, Sweep, midway
 from sheetgen.statistics.scored import Scored
 from sheetgen.statistics.sums import summed
-from sheetgen.statistics.thresholds import Thresholds, but_last
+from sheetgen.statistics.thresholds import Thresholds, but_last, looked_up
 from sheetgen.statistics.undefined import Guard, explain, measure, or_one, unless
-from sheetgen.statistics.wilson import Interval
+from sheetgen.statistics.wilson import bounded
 
 Counting = Literal["COUNTIFS", "FREQUENCY"]
 
@@ -53,9 +48,8 @@ class Ranking:
         self._scored, self._k, self.sweep = scored, k, roc.curves[k].sweep
         values, self.axis = self.sweep.thresholds.values, self.sweep.thresholds.axis
         self.score = scored.scores.at(scored.curve, k)
-        self.rows = given("row", np.arange(self.axis.size) + 1, self.axis)
-        self.steps = let("magnified", IF(ISNUMBER(values), values * MAGNIFIED, ""))
-        row = IFERROR(LOOKUP(self.score * MAGNIFIED, self.steps.whole(), self.rows.whole()), 1)
+        self.rows = numbered("row", self.axis)
+        self.steps, row = looked_up(self.score, values, self.rows, 1)
         self.row = let("row", IF(ISNUMBER(self.score), row, 1))
 
     def sides(self, other: "Ranking | None" = None) -> Block:
@@ -95,7 +89,7 @@ class DeLong:
         """`placed` has the two curves of each pair, and a `stale` guard says not to trust them."""
 
         def each(name: str, options: Sequence[Expr], *guards: Guard) -> Block:
-            return let(name, Cases(pair, [unless(option, *guards) for option in options]))
+            return let(name, unless(Cases(pair, options), *guards))
 
         sides = [first.sides.whole() for first, _ in placed]
         others = [second.sides.whole() for _, second in placed]
@@ -110,35 +104,24 @@ class DeLong:
         guards += [Guard(p.eq(0), "no_positive"), Guard(n.eq(0), "no_negative")]
         self.why = let("why", explain(*guards), pair)
         none = Guard(self.why.ne(""), "no_interval")
-        self.first, self.second = (
-            each(
-                "AUC",
-                [summed(c.sides.whole().eq(1), c.placements.whole()) / p for c in curves],
-                none,
-            )
-            for curves in zip(*placed, strict=True)
-        )
-        difference = measure("auc_difference", self.first - self.second, none, why=self.why)
 
+        def area(curves: Sequence[Placed]) -> Block:
+            sums = (summed(c.sides.whole().eq(1), c.placements.whole()) for c in curves)
+            return each("AUC", [total / p for total in sums], none)
+
+        self.first, self.second = map(area, zip(*placed, strict=True))
+        difference = measure("auc_difference", self.first - self.second, none, why=self.why)
         guards.append(Guard(MIN(p, n) < 2, "one_of_a_class"))
-        spreads = [
-            (a.placements.whole() - b.placements.whole() - difference) ** 2 for a, b in placed
-        ]
-        self.s10, self.s01 = (
-            each(
-                name,
-                [summed(s.eq(side), x) / (size - 1) for s, x in zip(sides, spreads, strict=True)],
-                none,
-                guards[-1],
-            )
-            for name, side, size in (("S10", 1, p), ("S01", 0, n))
-        )
+
+        def variance(name: str, side: int, size: Block) -> Block:
+            gaps = (a.placements.whole() - b.placements.whole() - difference for a, b in placed)
+            sums = (summed(s.eq(side), gap**2) for s, gap in zip(sides, gaps, strict=True))
+            return each(name, [total / (size - 1) for total in sums], none, guards[-1])
+
+        self.s10, self.s01 = variance("S10", 1, p), variance("S01", 0, n)
         self.se = se = measure("auc_difference_se", SQRT(self.s10 / p + self.s01 / n), *guards)
-        self.difference = Interval(
-            difference,
-            measure("auc_difference_low", MAX(difference - z * se, -1), *guards, why=se.why),
-            measure("auc_difference_high", MIN(difference + z * se, 1), *guards, why=se.why),
-        )
+        low, high = MAX(difference - z * se, -1), MIN(difference + z * se, 1)
+        self.difference = bounded(difference, low, high, *guards, why=se.why)
         # Two scores that order the items alike differ by nothing, and surely so.
         is_same, is_flat = (ROUND(figure, 12).eq(0) for figure in (difference, se))
         flat = Guard(is_flat * (1 - is_same), "same_ranking")

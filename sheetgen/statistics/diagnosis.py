@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from sheetgen.live.formula.expression import Axis, Block, Expr, firm, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, firm, index, let, numbered
 from sheetgen.live.formula.functions import (
     AND,
     COUNTIF,
@@ -95,12 +95,12 @@ class Confusions:
         self.second = let("label", categories.names.at(row, seconds))
         self.times = let("times", coincidences.at(row, firsts).at(column, seconds))
         # Whole numbers that no two pairs share, so that every program finds the same order.
-        self.numbers = given("number", range(1, pair.size + 1), pair)
+        self.numbers = numbered("number", pair)
         hundredths = rounded(100 * self.times, 0)
         self.order = let("order", hundredths * MAX(self.numbers.whole()) - self.numbers)
 
         self.top = Axis("rank", min(pair.size, _MOST_CONFUSIONS))
-        self.ranks = given("rank", range(1, self.top.size + 1), self.top)
+        self.ranks = numbered("rank", self.top)
         found = MATCH(LARGE(self.order.whole(), self.ranks), self.order.whole(), 0)
         confused = self.ranks <= summed(firm(self.times.whole() > 0))  # or a sum of zeros
 

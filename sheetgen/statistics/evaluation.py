@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sheetgen.live.formula.expression import Block, Expr, let
-from sheetgen.live.formula.functions import AVERAGE, MAX, OR, SQRT, SUMSQ
+from sheetgen.live.formula.functions import AVERAGE, MAX, SQRT, SUMSQ
 from sheetgen.statistics.contingency import Contingency
 from sheetgen.statistics.kappa import beyond_chance, products
 from sheetgen.statistics.scores import Scores
@@ -24,6 +24,11 @@ class Margins(Struct, frozen=True):
     empty: Guard
 
 
+def matthews(covariance: Expr, spread: Expr, *guards: Guard) -> Measure:
+    """The correlation of the predictions with the gold. `spread` is their variances' product."""
+    return measure("mcc", covariance / SQRT(spread), *guards, Guard(spread.eq(0), "constant"))
+
+
 def overall_figures(margins: Margins, accuracy: Measure) -> list[Block]:
     """The figures of a matrix as a whole, each after the steps that it takes."""
     n, empty, predicted, true = margins.total, margins.empty, margins.predicted, margins.true
@@ -37,8 +42,7 @@ def overall_figures(margins: Margins, accuracy: Measure) -> list[Block]:
     c = let("covariance", margins.right * n - products(predicted, true))
     v = let("predicted_variance", n**2 - SUMSQ(*predicted))
     w = let("true_variance", n**2 - SUMSQ(*true))
-    mcc = measure("mcc", c / SQRT(v * w), empty, Guard(OR(v.eq(0), w.eq(0)), "constant"))
-    return [baseline, balanced, chance, kappa, c, v, w, mcc]
+    return [baseline, balanced, chance, kappa, c, v, w, matthews(c, v * w, empty)]
 
 
 class Evaluation:

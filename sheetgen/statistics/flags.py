@@ -1,18 +1,9 @@
 """1 where two columns agree and 0 where they do not, and the mean of those."""
 
 from sheetgen.live.formula.expression import Axis, Expr, Source, add, let
-from sheetgen.live.formula.functions import (
-    AVERAGE,
-    COUNT,
-    COUNTA,
-    COUNTIF,
-    EXACT,
-    IF,
-    OR,
-    SUMPRODUCT,
-)
+from sheetgen.live.formula.functions import COUNTA, COUNTIF, EXACT, IF, OR, SUMPRODUCT
 from sheetgen.statistics.categories import Categories, Labelled, folded_case
-from sheetgen.statistics.undefined import Guard, measure
+from sheetgen.statistics.undefined import mean_of
 
 
 def agrees(first: Source, second: Source, categories: Categories) -> Expr:
@@ -37,6 +28,5 @@ def agrees_with_others(votes: Labelled, annotator: Axis, categories: Categories)
 class Flags:
     def __init__(self, name: str, flag: Expr, item: Axis) -> None:
         self.flags = let("flags", flag)
-        column, every = self.flags.over(item), self.flags.whole()
-        self.mean = measure(name, AVERAGE(column), Guard(COUNT(column).eq(0), "no_shared_item"))
-        self.pooled = measure(name, AVERAGE(every), Guard(COUNT(every).eq(0), "no_shared_item"))
+        self.mean = mean_of(name, self.flags.over(item), "no_shared_item")
+        self.pooled = mean_of(name, self.flags.whole(), "no_shared_item")

@@ -1,7 +1,5 @@
 """The six intraclass correlations (Shrout and Fleiss 1979), and the error of one rating."""
 
-from msgspec import Struct
-
 from sheetgen.live.formula.expression import Axis, Block, Expr, firm, given, let
 from sheetgen.live.formula.functions import (
     AND,
@@ -22,6 +20,7 @@ from sheetgen.live.formula.functions import (
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.measurements import ROUNDING, Ratings
 from sheetgen.statistics.undefined import Guard, Measure, measure, or_one, unless
+from sheetgen.statistics.wilson import Interval
 
 
 class Anova:
@@ -76,13 +75,6 @@ class ItemAnova(Anova):
         self._divide(SUM(self.squares.whole()), DEVSQ(means), DEVSQ(own.whole()), AVERAGE(means))
 
 
-class Correlation(Struct, frozen=True):
-    value: Measure
-    low: Measure
-    high: Measure
-    why: Block
-
-
 class Model:
     """One of the three designs. Its bounds are its formula again, with BMS scaled by F."""
 
@@ -135,11 +127,11 @@ class Model:
         guards = (self._too_few, self._flat(items, single=single))
         return measure(name, self._formula(items, single=single), *guards)
 
-    def _correlation(self, *, single: bool) -> Correlation:
+    def _correlation(self, *, single: bool) -> Interval:
         value, items = self._values[single], self._anova.items
         guards = [*value.guards, Guard(ISTEXT(self.f_low), "no_interval")]
         lowest, highest = items / self.f_low, items * self.f_high
         unbounded = Guard(self._flat(lowest, single=single).when, "no_interval")
         low = measure(f"{value.name}_low", self._formula(lowest, single=single), *guards, unbounded)
         high = measure(f"{value.name}_high", self._formula(highest, single=single), *guards)
-        return Correlation(value, low, high, low.why)
+        return Interval(value, low, high)

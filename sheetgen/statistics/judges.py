@@ -1,9 +1,7 @@
 """Models held against the annotators: by their majority, and by the alternative annotator test."""
 
-import numpy as np
-
 from sheetgen.live.formula.distributions import TDIST
-from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Source, firm, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Source, firm, let, numbered
 from sheetgen.live.formula.functions import (
     ABS,
     AND,
@@ -19,11 +17,12 @@ from sheetgen.live.formula.functions import (
     ROUND,
     SIGN,
     SQRT,
+    STDEV,
     SUM,
     SUMIF,
     SUMPRODUCT,
 )
-from sheetgen.live.formula.ranks import STDEV
+from sheetgen.statistics.axes import Crossed
 from sheetgen.statistics.kappa import beyond_chance
 from sheetgen.statistics.sums import summed
 from sheetgen.statistics.undefined import Guard, measure, or_one, unless
@@ -77,32 +76,15 @@ class Match:
         self.kappa = beyond_chance("majority_kappa", self.accuracy, self.chance, empty)
 
 
-class Duels:
-    """Each judge with each annotator, along one axis."""
-
-    def __init__(self, judge: Axis, annotator: Axis) -> None:
-        tags = [
-            {"of": [*one["of"], *other["of"]]} for one in judge.tags for other in annotator.tags
-        ]
-        self.judge, self.annotator, self.axis = judge, annotator, Axis("duel", len(tags), tags)
-        self._judges, self._annotators = np.divmod(np.arange(len(tags)), annotator.size)
-
-    def of_judge(self, cells: Source) -> Ref:
-        return cells.at(self.judge, index(self._judges, self.axis))
-
-    def of_annotator(self, cells: Source) -> Ref:
-        return cells.at(self.annotator, index(self._annotators, self.axis))
-
-    def each_judges(self, cells: Source) -> Ref:
-        """The range of a judge's duels."""
-        apart = index(range(self.axis.size), self.judge, self.annotator)
-        return cells.at(self.axis, apart).over(self.annotator)
+def duels_of(judge: Axis, annotator: Axis) -> Crossed:
+    """Each judge with each annotator."""
+    tags = [{"of": [*one["of"], *other["of"]]} for one in judge.tags for other in annotator.tags]
+    return Crossed(judge, annotator, tags)
 
 
-def lead_in_votes(duels: Duels, votes: Votes, answers: Source) -> Block:
+def lead_in_votes(duels: Crossed, votes: Votes, answers: Source) -> Block:
     """1 where more of the others side with the annotator than with the judge, -1 where fewer."""
-    own, support = map(duels.of_annotator, (votes.numbers, votes.support))
-    answer = duels.of_judge(answers)
+    own, support, answer = map(duels.along, (votes.numbers, votes.support, answers))
     lead = IF(own.eq(answer), 0, SIGN(support - 1 - COUNTIF(votes.row, answer)))
     return let("lead", IF(OR(own.eq(""), answer.eq(""), votes.n_i < 2), "", lead))
 
@@ -110,15 +92,14 @@ def lead_in_votes(duels: Duels, votes: Votes, answers: Source) -> Block:
 class Gaps:
     """The root mean squared gap to the others' ratings is less for whoever is nearer their mean."""
 
-    def __init__(self, duels: Duels, ratings: Source, answers: Source) -> None:
-        row, every = ratings.over(duels.annotator), ratings.whole()
+    def __init__(self, duels: Crossed, ratings: Source, answers: Source) -> None:
+        row, every = ratings.over(duels.inner), ratings.whole()
         compared = AND(ISNUMBER(ratings), COUNT(row) > 1)
         self.means = let(
             "mean of the others", IF(compared, (SUM(row) - ratings) / (COUNT(row) - 1), "")
         )
         self.span = let("span", MAX(every) - MIN(every))
-        own, mean = map(duels.of_annotator, (ratings, self.means))
-        answer = duels.of_judge(answers)
+        own, mean, answer = map(duels.along, (ratings, self.means, answers))
         lead = SIGN(ROUND((ABS(answer - mean) - ABS(own - mean)) / or_one(self.span), 9))
         self.lead = let("lead", IF(AND(ISNUMBER(mean), ISNUMBER(answer)), lead, ""))
 
@@ -126,7 +107,7 @@ class Gaps:
 class AlternativeTest:
     """Calderon, Reichart and Dror (2025). A tie is a win for both."""
 
-    def __init__(self, duels: Duels, lead: Block, epsilon: Expr, item: Axis) -> None:
+    def __init__(self, duels: Crossed, lead: Block, epsilon: Expr, item: Axis) -> None:
         self.lead, column = lead, lead.over(item)
         self.n = n = let("items", COUNT(column))
         few = Guard(n < FEWEST_ITEMS, "few_duels")
@@ -140,20 +121,18 @@ class AlternativeTest:
         self.p = measure("alternative_p", p, few)
 
         # Benjamini and Yekutieli (2001): the highest rank under its bar carries all lower ones.
-        each = duels.each_judges(self.p)
+        each = duels.runs(self.p)
         self.tested = m = let("annotators tested", COUNT(each))
-        self.places = given("places", range(1, duels.annotator.size + 1), duels.annotator)
+        self.places = numbered("places", duels.inner)
         self.harmonic = let("harmonic", summed(self.places.whole() <= m, 1 / self.places.whole()))
-        no_higher = firm(duels.of_judge(each) <= self.p * (1 + 1e-9))
+        no_higher = firm(duels.along(each) <= self.p * (1 + 1e-9))
         self.rank = let("rank", unless(summed(no_higher), few))
-        bar = FALSE_DISCOVERIES * self.rank / (duels.of_judge(m) * duels.of_judge(self.harmonic))
+        bar = FALSE_DISCOVERIES * self.rank / (duels.along(m) * duels.along(self.harmonic))
         self.bar = let("bar", unless(bar, few))
         is_under = ROUND(self.p - self.bar, 12) <= 0
         self.under = let("rank, if under", unless(IF(is_under, self.rank, 0), few))
-        self.beaten = let("annotators beaten", MAX(duels.each_judges(self.under)))
+        self.beaten = let("annotators beaten", MAX(duels.runs(self.under)))
 
         none = Guard(m.eq(0), "none_tested")
-        self.advantage = measure(
-            "advantage_probability", AVERAGE(duels.each_judges(self.wins)), none
-        )
+        self.advantage = measure("advantage_probability", AVERAGE(duels.runs(self.wins)), none)
         self.winning = measure("winning_rate", self.beaten / m, none, why=self.advantage.why)

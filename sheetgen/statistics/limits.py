@@ -16,14 +16,14 @@ from sheetgen.live.formula.functions import (
     MAX,
     MIN,
     SQRT,
+    STDEV,
     SUMPRODUCT,
 )
 from sheetgen.live.formula.ranges import holds_number
-from sheetgen.live.formula.ranks import STDEV
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.sums import summed
 from sheetgen.statistics.undefined import Guard, measure, unless
-from sheetgen.statistics.wilson import Interval
+from sheetgen.statistics.wilson import Interval, bounded
 
 _DEVIATIONS = 1.96  # either side of the bias, whatever the level of the intervals
 
@@ -48,10 +48,7 @@ class AgreementLimits:
         def interval(name: str, value: Expr, variances: int) -> Interval:
             centre = bias if value is bias else measure(name, value, few, why=bias.why)
             margin = self.t * sd * SQRT(variances / n)
-            low = measure(f"{name}_low", centre - margin, few, why=bias.why)
-            return Interval(
-                centre, low, measure(f"{name}_high", centre + margin, few, why=bias.why)
-            )
+            return bounded(centre, centre - margin, centre + margin, few, why=bias.why)
 
         self.bias = interval("bias", bias, 1)
         self.lower = interval("lower_limit", bias - _DEVIATIONS * sd, 3)

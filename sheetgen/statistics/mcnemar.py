@@ -1,24 +1,19 @@
 """McNemar's (1947) test of two models on the same items: exact and two-sided."""
 
-from itertools import combinations
-
-from sheetgen.live.formula.expression import Axis, Block, Source, index, let
+from sheetgen.live.formula.distributions import BINOMDIST
+from sheetgen.live.formula.expression import Axis, Block, Source, let
 from sheetgen.live.formula.functions import COUNTA, COUNTIFS, IF, MIN
-from sheetgen.live.formula.ranks import BINOMDIST
+from sheetgen.statistics.axes import Pairs
 from sheetgen.statistics.undefined import Guard, measure
 
 
 class McNemar:
     def __init__(self, right: Block, names: Source, gold: Source, model: Axis) -> None:
         """`right` is 1 where a model is right on an item, 0 where it is wrong, else empty."""
-        (item,) = gold.ref.block.axes
-        pairs = list(combinations(range(model.size), 2))
-        tags = [{"of": [*model.tags[a]["of"], *model.tags[b]["of"]]} for a, b in pairs]
-        self.right, self.names, self.model = right, names, model
-        self.pair = Axis("pair", len(pairs), tags)
-        sides = [index(members, self.pair) for members in zip(*pairs, strict=True)]
-        self.first, self.second = (let("model", names.at(model, side)) for side in sides)
-        first, second = (right.at(model, side).over(item) for side in sides)
+        (item,), pairs = gold.ref.block.axes, Pairs(model)
+        self.right, self.names, self.model, self.pair = right, names, model, pairs.axis
+        self.first, self.second = (let("model", side) for side in pairs.both(names))
+        first, second = pairs.both(right.over(item))
         self.both = let("both right", COUNTIFS(first, 1, second, 1))
         self.only_first = b = let("only the first", COUNTIFS(first, 1, second, 0))
         self.only_second = c = let("only the second", COUNTIFS(first, 0, second, 1))

@@ -1,6 +1,5 @@
 """Numeric ratings taken as numbers, so that any value may be typed and none is a category."""
 
-from sheetgen.live.formula.distances import MEDIAN
 from sheetgen.live.formula.expression import Axis, Block, let
 from sheetgen.live.formula.functions import (
     AND,
@@ -10,6 +9,7 @@ from sheetgen.live.formula.functions import (
     IF,
     ISNUMBER,
     MAX,
+    MEDIAN,
     MIN,
     OR,
     SUM,

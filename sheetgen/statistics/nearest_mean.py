@@ -1,8 +1,7 @@
 """The nearest class mean (Euclidean), as scikit-learn's NearestCentroid: train, test, score."""
 
-from sheetgen.live.formula.distances import MEDIAN
 from sheetgen.live.formula.expression import Axis, Expr, Source, firm, let
-from sheetgen.live.formula.functions import COUNT, IF, ISNUMBER, MIN, OR, SQRT, SUMSQ, N
+from sheetgen.live.formula.functions import COUNT, IF, ISNUMBER, MEDIAN, MIN, OR, SQRT, SUMSQ, N
 from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.undefined import Guard, Measure, explain, unless
 

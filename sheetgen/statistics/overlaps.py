@@ -85,31 +85,24 @@ class Lenient:
 
     def __init__(self, pairs: SpanPairs, overlaps: Overlaps | None) -> None:
         self.near = [overlaps.near(*side) for side in pairs.sides] if overlaps else []
-        found = [let("matched", pairs.by_type.both.ref) for _ in pairs.sides]
-        if overlaps:
-            found = [
-                let("matched", pairs.by_type.both + self._count(pairs, overlaps, near, who))
-                for near, (who, _) in zip(self.near, pairs.sides, strict=True)
-            ]
+        matched: list[Expr] = [pairs.by_type.both] * 2
+        for k, near in enumerate(self.near):
+            assert overlaps
+            blocks = (overlaps.is_first, near, overlaps.types_of(overlaps.own, pairs.sides[k][0]))
+            firsts, sums, types = (block.over(overlaps.axis) for block in blocks)
+            matched[k] += COUNTIFS(firsts, 1, sums, ">0", types, pairs.types.keys)
+        found = [let("matched", count) for count in matched]
         totals = [let("matched", SUM(block.over(pairs.marks.types.axis))) for block in found]
         self.by_type = LenientScores(pairs.by_type, *found)
         self.pooled = LenientScores(pairs.pooled, *totals)
-
-    @staticmethod
-    def _count(pairs: SpanPairs, overlaps: Overlaps, near: Block, who: Index) -> Expr:
-        blocks = (overlaps.is_first, near, overlaps.types_of(overlaps.own, who))
-        firsts, totals, types = (block.over(overlaps.axis) for block in blocks)
-        return COUNTIFS(firsts, 1, totals, ">0", types, pairs.types.keys)
 
 
 class LenientScores:
     def __init__(self, exact: Matches, first: Block, second: Block) -> None:
         self.first, self.second = first, second
-        of_first, of_second = first / exact.first, second / exact.second
-        self.precision = measure(
-            "lenient_precision", of_first, *exact.precision.guards, why=exact.why
-        )
-        self.recall = measure("lenient_recall", of_second, *exact.recall.guards, why=exact.why)
+        precision, recall, why = first / exact.first, second / exact.second, exact.why
+        self.precision = measure("lenient_precision", precision, *exact.precision.guards, why=why)
+        self.recall = measure("lenient_recall", recall, *exact.recall.guards, why=why)
         harmonic = IF((first * second).eq(0), 0, 2 / (exact.first / first + exact.second / second))
         self.f1 = measure("lenient_f1", harmonic, exact.empty, why=exact.f1.why)
 
@@ -138,10 +131,8 @@ class TokenKappa:
             return [test for cells in columns for test in (cells.ne(""), cells.ne(marks.unread))]
 
         one, other = pairs.keys
-        both, same = (
-            summed(length, *marked(one, other)),
-            summed(length, *marked(one), one.eq(other)),
-        )
+        both = summed(length, *marked(one, other))
+        same = summed(length, *marked(one), one.eq(other))
         self.nested = None
         if shared:
             overlaps, common = shared[0], shared[1].over(shared[0].axis)
@@ -159,7 +150,6 @@ class TokenKappa:
         self.neither = let("neither", tokens - SUM(first) - SUM(second) + self.both)
         self.observed = let("observed", unless((self.same + self.neither) / tokens, *guards))
         outside = (tokens - SUM(first)) * (tokens - SUM(second))
-        self.chance = let(
-            "chance", unless((SUMPRODUCT(first, second) + outside) / tokens**2, *guards)
-        )
+        chance = (SUMPRODUCT(first, second) + outside) / tokens**2
+        self.chance = let("chance", unless(chance, *guards))
         self.kappa = beyond_chance("token_kappa", self.observed, self.chance, *guards)

@@ -1,10 +1,10 @@
 """ROC and precision–recall curves, and the figures that sum them up."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sheetgen.live.formula.columns import Below, Running
-from sheetgen.live.formula.expression import Block, Cases, Expr, Ref, Source, firm, let
+from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Source, firm, let
 from sheetgen.live.formula.functions import (
     COUNT,
     IF,
@@ -15,19 +15,19 @@ from sheetgen.live.formula.functions import (
     MIN,
     OR,
     SQRT,
-    SUM,
     SUMIF,
     SUMPRODUCT,
 )
 from sheetgen.live.formula.ranges import at, over
-from sheetgen.live.formula.trees import cells_read
+from sheetgen.live.formula.trees import cells_read, parts
 from sheetgen.statistics.scored import Scored
 from sheetgen.statistics.scores import f1_score, hit_rate
+from sheetgen.statistics.sums import summed
 from sheetgen.statistics.thresholds import Thresholds
 from sheetgen.statistics.undefined import Guard, Measure, explain, measure, or_one, unless
-from sheetgen.statistics.wilson import Interval
+from sheetgen.statistics.wilson import bounded
 
-Sorter = Callable[[Ref, Expr, Expr], Thresholds]
+Sorter = Callable[[Expr, Expr, Expr], Thresholds]
 
 
 def precision_at(tp: Expr, fp: Expr) -> Block:
@@ -35,19 +35,33 @@ def precision_at(tp: Expr, fp: Expr) -> Block:
 
 
 def midway(here: Expr, above: Expr) -> Expr:
-    """Between a threshold's value and that of the next one up: ties count half.
-
-    Times the negatives at the threshold, it is the area of a strip under the curve.
-    """
+    """Between a threshold's value and that of the next one up: ties count half."""
     return (here + above) / 2
 
 
-def _zero_after(counts: Block) -> Expr:
-    """0, from all that an array formula reads.
+class Climb(NamedTuple):
+    """A count or a rate at a threshold, at the next one up, and what it gains between the two."""
 
-    Until LibreOffice has computed an array formula once, an edit does not reach the formulas that
-    read it. It reaches them through this one.
+    here: Expr
+    above: Expr
+    gain: Expr
+
+    @classmethod
+    def down(cls, column: Block) -> Self:
+        return cls(column, Below(column), column - Below(column))
+
+
+def strip(negatives: Climb, positives: Climb) -> Expr:
+    """The area under the curve between two thresholds.
+
+    Over rates, the strips add up to the AUC. Over counts, they add up to P × N times as much: the
+    pairs of a positive and a negative that are in the right order.
     """
+    return negatives.gain * midway(positives.here, positives.above)
+
+
+def _zero_after(counts: Block) -> Expr:
+    """0, from all that an array formula reads, so that edits reach the formulas that read it."""
     once_each = {cells.block: cells for cells in cells_read(counts)}
     return 0 * COUNT(*once_each.values())
 
@@ -63,53 +77,52 @@ class Sweep:
         counts = (thresholds.positives, thresholds.negatives) if thresholds.are_given else ()
         self.starts = [let("start", _zero_after(column)) for column in counts]
         self.precision = precision_at(tp, fp) if thresholds.stepwise else None
-        self.new_tp, self.new_fp = thresholds.positives.whole(), thresholds.negatives.whole()
-        # How many positives outscore an item of this row, and how many negatives.
-        self.positives_above = midway(tp.whole(), tp.whole() - self.new_tp)
-        self.negatives_above = midway(fp.whole(), fp.whole() - self.new_fp)
+        self.positives, self.negatives = (
+            Climb(sums.whole(), sums.whole() - new.whole(), new.whole())
+            for sums, new in ((tp, thresholds.positives), (fp, thresholds.negatives))
+        )
 
     def sizes(self, column: Expr, value: Expr) -> list[Expr]:
         """How many positives, and how many negatives, are in the rows with this value."""
-        sums = [SUMIF(column, value, counts) for counts in (self.new_tp, self.new_fp)]
+        sums = [SUMIF(column, value, side.gain) for side in (self.positives, self.negatives)]
         if not self.starts:
             return sums
         # These read the array formulas too: see `_zero_after`.
         return [total + start for total, start in zip(sums, self.starts, strict=True)]
 
     def ordered_pairs(self, *where: Expr) -> Expr:
-        return SUMPRODUCT(*where, self.new_fp, self.positives_above)
+        return summed(*where, *parts(strip(self.negatives, self.positives)))
 
     def precision_sum(self, *where: Expr) -> Expr:
         precision = self.precision or self.tp / or_one(self.tp + self.fp)
-        return SUMPRODUCT(*where, self.new_tp, over(precision, self.thresholds.axis))
+        return summed(*where, self.positives.gain, over(precision, self.thresholds.axis))
 
 
 class Areas:
     """The AUC and the average precision, from what `Sweep` sums."""
 
-    def __init__(self, p: Expr, n: Expr, pairs: Expr, precisions: Expr, strays: Expr | None):
+    def __init__(
+        self,
+        p: Expr,
+        n: Expr,
+        pairs: Sequence[Expr],
+        precisions: Sequence[Expr],
+        strays: Sequence[Expr],
+        curve: Axis,
+    ):
+        """The three sums have a formula for each `curve`. Live thresholds have no `strays`."""
         self.p, self.n = let("P", p), let("N", n)
-        self.strays = None if strays is None else let("strays", strays)
-        self.pairs, self.precisions = let("pairs", pairs), let("precisions", precisions)
+        self.strays = let("strays", Cases(curve, strays)) if strays else None
+        self.pairs = let("pairs", Cases(curve, pairs))
+        self.precisions = let("precisions", Cases(curve, precisions))
         stale = [Guard(self.strays > 0, "off_thresholds")] if self.strays else []
         empty = Guard((self.p + self.n).eq(0), "no_shared_item")
         enough = [*stale, empty, Guard(self.p.eq(0), "no_positive")]
-        self.guards = [*enough, Guard(self.n.eq(0), "no_negative")]
-        self.auc = measure("auc", self.pairs / (self.p * self.n), *self.guards)
-        self.average_precision = measure(
-            "average_precision", self.precisions / self.p, *enough, why=self.auc.why
-        )
-
-
-class Strips:
-    """The same area with a cell for each strip, as a student builds it from the two rates."""
-
-    def __init__(self, tp: Expr, fp: Expr, p: Expr, n: Expr) -> None:
-        self.tpr = tpr = let("TPR", unless(tp / p, Guard(p.eq(0), "no_positive")))
-        self.fpr = fpr = let("FPR", unless(fp / n, Guard(n.eq(0), "no_negative")))
-        lacking = Guard((p * n).eq(0), "no_positive")
-        self.strips = let("strips", unless((fpr - Below(fpr)) * midway(tpr, Below(tpr)), lacking))
-        self.auc = measure("auc", SUM(self.strips.whole()), lacking)
+        no_negative = Guard(self.n.eq(0), "no_negative")
+        self.auc = auc = measure("auc", self.pairs / (self.p * self.n), *enough, no_negative)
+        mean = self.precisions / self.p
+        self.average_precision = measure("average_precision", mean, *enough, why=auc.why)
+        self.figures = [auc, self.average_precision]
 
 
 class Curve(NamedTuple):
@@ -122,24 +135,17 @@ class Roc:
     """A curve for each column of scores."""
 
     def __init__(self, scored: Scored, sort: Sorter, z: Expr) -> None:
-        item, self.curve = scored.item, scored.curve
+        self.curve = curve = scored.curve
+        columns = (scored.scores, *(side.only for side in scored.sides))
         sweeps = [
-            Sweep(
-                sort(
-                    scored.scores.at(self.curve, k).over(item),
-                    *(over(at(side.only, self.curve, k), item) for side in scored.sides),
-                )
-            )
-            for k in range(self.curve.size)
+            Sweep(sort(*(over(at(cells, curve, k), scored.item) for cells in columns)))
+            for k in range(curve.size)
         ]
+        pairs = [sweep.ordered_pairs() for sweep in sweeps]
+        precisions = [sweep.precision_sum() for sweep in sweeps]
         strays = [sweep.strays for sweep in sweeps if sweep.strays is not None]
-        self.areas = Areas(
-            scored.sides[0].size,
-            scored.sides[1].size,
-            Cases(self.curve, [sweep.ordered_pairs() for sweep in sweeps]),
-            Cases(self.curve, [sweep.precision_sum() for sweep in sweeps]),
-            Cases(self.curve, strays) if strays else None,
-        )
+        p, n = (side.size for side in scored.sides)
+        self.areas = Areas(p, n, pairs, precisions, strays, curve)
         self.curves = [self._curve(sweep, k) for k, sweep in enumerate(sweeps)]
         self.youden, self.youden_threshold = self._best("youden", [c.youden for c in self.curves])
         self.f1, self.f1_threshold = self._best("f1", [curve.f1 for curve in self.curves])
@@ -160,10 +166,6 @@ class Roc:
         youden = (tp * n - fp * p) / (p * n)  # one division, so that equal values tie
         return Curve(sweep, merit("J", youden), merit("F1", f1_score(tp, p - tp, fp)))
 
-    def _each(self, name: str, options: Sequence[Expr], *guards: Guard, why: Block) -> Measure:
-        cases = Cases(self.curve, [unless(option, *guards) for option in options])
-        return measure(name, cases, why=why)
-
     def _best(self, name: str, merits: Sequence[Expr]) -> tuple[Measure, Measure]:
         """The highest merit of each curve, and the lowest threshold that gives it."""
         why, rows = self.areas.auc.why, [curve.sweep.thresholds for curve in self.curves]
@@ -176,29 +178,26 @@ class Roc:
 
         # Not MAX, which Gnumeric would give one row of such merits.
         highest = [search(LARGE(merit, 1), merit) for merit in ranges]
-        best = self._each(f"best_{name}", highest, undefined, why=why)
+        best = measure(f"best_{name}", Cases(self.curve, highest), undefined, why=why)
         thresholds = [
             INDEX(own.values.whole(), search(MATCH(best, merit, 0), merit))
             for merit, own in zip(ranges, rows, strict=True)
         ]
-        return best, self._each(f"{name}_threshold", thresholds, undefined, why=why)
+        return best, measure(f"{name}_threshold", Cases(self.curve, thresholds), undefined, why=why)
 
     def _delong(self, sweeps: Sequence[Sweep], z: Expr) -> None:
         """DeLong, DeLong and Clarke-Pearson (1988): the variance of each item's own AUC."""
         p, n, auc = self.areas.p, self.areas.n, self.areas.auc
         why = let("why", explain(*auc.guards, Guard(MIN(p, n) < 2, "one_of_a_class")))
         none = Guard(why.ne(""), "no_interval")
-        of_positives = [
-            SUMPRODUCT(s.new_tp, (1 - s.negatives_above / n - auc) ** 2) / (p - 1) for s in sweeps
-        ]
-        of_negatives = [
-            SUMPRODUCT(s.new_fp, (s.positives_above / p - auc) ** 2) / (n - 1) for s in sweeps
-        ]
-        self.s10 = self._each("S10", of_positives, none, why=why)
-        self.s01 = self._each("S01", of_negatives, none, why=why)
+        of_positives, of_negatives = [], []
+        for positives, negatives in ((sweep.positives, sweep.negatives) for sweep in sweeps):
+            # The shares of the other class that an item of this row is well ordered with.
+            under = 1 - midway(negatives.here, negatives.above) / n
+            above = midway(positives.here, positives.above) / p
+            of_positives.append(SUMPRODUCT(positives.gain, (under - auc) ** 2) / (p - 1))
+            of_negatives.append(SUMPRODUCT(negatives.gain, (above - auc) ** 2) / (n - 1))
+        self.s10 = let("S10", unless(Cases(self.curve, of_positives), none))
+        self.s01 = let("S01", unless(Cases(self.curve, of_negatives), none))
         self.se = se = measure("auc_se", SQRT(self.s10 / p + self.s01 / n), none, why=why)
-        self.auc = Interval(
-            auc,
-            measure("auc_low", MAX(auc - z * se, 0), none, why=why),
-            measure("auc_high", MIN(auc + z * se, 1), none, why=why),
-        )
+        self.auc = bounded(auc, MAX(auc - z * se, 0), MIN(auc + z * se, 1), none, why=why)

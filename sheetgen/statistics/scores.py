@@ -1,6 +1,6 @@
 """Precision, recall and F1 of each label, and their means, as scikit-learn defines them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sheetgen.live.formula.expression import Axis, Block, Expr, let
 from sheetgen.live.formula.functions import COUNT, SUM, SUMPRODUCT
@@ -41,20 +41,14 @@ class TallyScores:
         empty = Guard(self.total.eq(0), nothing.reason)
         self.why_means = why = let("why", explain(empty))
         self.per_label = (self.precision, self.recall, self.f1)
-        occurring = COUNT(self.f1.over(label))
-        self.macro = [
-            measure(f"macro_{score.name}", SUM(score.over(label)) / occurring, empty, why=why)
-            for score in self.per_label
-        ]
-        self.weighted = [
-            measure(
-                f"weighted_{score.name}",
-                SUMPRODUCT(score.over(label), support.over(label)) / self.total,
-                empty,
-                why=why,
-            )
-            for score in self.per_label
-        ]
+        occurring, sizes = COUNT(self.f1.over(label)), support.over(label)
+
+        def means(kind: str, mean: Callable[[Expr], Expr]) -> list[Measure]:
+            each = {score.name: mean(score.over(label)) for score in self.per_label}
+            return [measure(f"{kind}_{key}", value, empty, why=why) for key, value in each.items()]
+
+        self.macro = means("macro", lambda scores: SUM(scores) / occurring)
+        self.weighted = means("weighted", lambda scores: SUMPRODUCT(scores, sizes) / self.total)
 
     def micro(self) -> list[Measure]:
         """The three scores of all the labels' counts added up."""

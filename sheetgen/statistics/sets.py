@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 
-from msgspec import Struct
-
 from sheetgen.data.model import NO_LABEL
 from sheetgen.live.formula.expression import (
     Axis,
     Block,
     Expr,
-    Index,
     Source,
     Words,
     add,
     as_expr,
     given,
     let,
+    numbered,
 )
 from sheetgen.live.formula.functions import (
     ABS,
@@ -28,15 +26,16 @@ from sheetgen.live.formula.functions import (
     MATCH,
     MAX,
     OR,
+    SMALL,
     SUBSTITUTE,
     SUM,
     SUMIF,
     SUMPRODUCT,
     N,
 )
-from sheetgen.live.formula.ranks import SMALL
 from sheetgen.live.formula.words import CONCATENATE, LEN, MID, REPT, TRIM
 from sheetgen.statistics.alpha import Alpha, Disagreement
+from sheetgen.statistics.axes import Crossed
 from sheetgen.statistics.categories import Categories
 from sheetgen.statistics.coefficients import ItemTerms
 from sheetgen.statistics.fleiss import Fleiss
@@ -76,37 +75,19 @@ class SplitSets:
         return CONCATENATE(Words("s"), *(part for code in rising for part in (Words("_"), code)))
 
 
-class Answers(Struct, frozen=True):
-    """A row for each item and annotator, the rows of an item together."""
-
-    axis: Axis
-    item: Axis
-    annotator: Axis
-    rows: Index  # of each item and annotator
-    items: Index  # of each row
-
-    def of_item(self, block: Source) -> Source:
-        """For each item, the range of its rows."""
-        return block.at(self.axis, self.rows).over(self.annotator)
-
-    def beside(self, block: Source) -> Source:
-        """For each row, the value of its item."""
-        return block.at(self.item, self.items)
-
-
 class WholeSets:
     """Fleiss' table counts the annotators who gave each label, and P_i is of whole sets."""
 
-    def __init__(self, split: SplitSets, answers: Answers, keys: Source, bands: Bands) -> None:
-        """`keys` are the labels' codes."""
-        n_i = let("n_i", COUNT(answers.of_item(split.size)))
+    def __init__(self, split: SplitSets, answers: Crossed, keys: Source, bands: Bands) -> None:
+        """`answers` has a row for each item and annotator, and `keys` are the labels' codes."""
+        n_i = let("n_i", COUNT(answers.runs(split.size)))
         self.keys = let("key", IF(split.text.eq(""), "", split.key()))
-        others = answers.beside(answers.of_item(self.keys))
+        others = answers.along(answers.runs(self.keys))
         self.same = let("same", IF(self.keys.eq(""), "", summed(others.eq(self.keys))))
-        agreeing = SUM(answers.of_item(self.same))
-        n_ij = let("n_ij", COUNTIF(answers.of_item(split.row), keys))
-        (label,) = (axis for axis in n_ij.axes if axis is not answers.item)
-        self.fleiss = Fleiss(n_ij, answers.item, label, bands, sets=(n_i, agreeing))
+        agreeing = SUM(answers.runs(self.same))
+        n_ij = let("n_ij", COUNTIF(answers.runs(split.row), keys))
+        (label,) = (axis for axis in n_ij.axes if axis is not answers.outer)
+        self.fleiss = Fleiss(n_ij, answers.outer, label, bands, sets=(n_i, agreeing))
         self.terms = ItemTerms(self.fleiss)
 
 
@@ -145,14 +126,14 @@ class DistinctSets:
     """The different sets of the compared items, and how many labels any two of them share."""
 
     def __init__(
-        self, split: SplitSets, whole: WholeSets, answers: Answers, labels: Categories, room: int
+        self, split: SplitSets, whole: WholeSets, answers: Crossed, labels: Categories, room: int
     ) -> None:
         self.split, self.answers, self.n_i = split, answers, whole.fleiss.n_i
-        self.numbers = given("numbers", range(1, answers.axis.size + 1), answers.axis)
+        self.numbers = numbered("numbers", answers.axis)
         found = MATCH(whole.keys, whole.keys.whole(), 0)
         self.first = let("first alike", IF(whole.keys.eq(""), "", found))
         self.new = let("new", IF(self.first.eq(self.numbers), self.numbers, ""))
-        unpaired = OR(whole.keys.eq(""), answers.beside(self.n_i) < 2)
+        unpaired = OR(whole.keys.eq(""), answers.along(self.n_i) < 2)
         self.paired = let("paired", IF(unpaired, 0, 1))
 
         self.axis = axis = Axis("set", room)
@@ -173,8 +154,9 @@ class DistinctSets:
         self.has = let("has", COUNTIF(self.codes.over(split.place), self.heading.keys))
         has = self.has.over(labels.axis)
         self.shared = let("shared", SUMPRODUCT(has, has.at(axis, self.twin)))
-        theirs = answers.beside(split.row.at(answers.axis, answers.rows))
-        self.sizes = answers.beside(split.size.at(answers.axis, answers.rows))
+        # Beside each answer, those of all the annotators of its item.
+        own_item = (answers.outer, answers.parts[answers.outer])
+        theirs, self.sizes = (answers.apart(x).at(*own_item) for x in (split.row, split.size))
         self.apart = OR(self.paired.eq(0), self.sizes.eq(""))
         self.shared_in_item = let("shared", IF(self.apart, "", split.shared_with(theirs)))
 
@@ -193,9 +175,9 @@ class SetAlpha:
         self.to_all = let("to all", IF(sets.paired.eq(0), 0, own))
         distance = 1 - similarity(sets.shared_in_item, sets.split.size, sets.sizes)
         self.distances = let("distances", IF(sets.shared_in_item.eq(""), "", distance))
-        self.to_item = let("to the item", SUM(self.distances.over(answers.annotator)))
-        within = let("within", SUM(answers.of_item(self.to_item)) / MAX(n_i - 1, 1))
-        between = let("between", SUM(answers.of_item(self.to_all)))
+        self.to_item = let("to the item", SUM(self.distances.over(answers.inner)))
+        within = let("within", SUM(answers.runs(self.to_item)) / MAX(n_i - 1, 1))
+        between = let("between", SUM(answers.runs(self.to_all)))
         parts = Disagreement(n_i.whole(), sets.pairable, within, between, as_expr(1))
         self.alpha = Alpha(parts, parts.total(within), bands)
 
@@ -203,8 +185,8 @@ class SetAlpha:
 class AgainstGold:
     """Each label of an answer, and each of its gold, as found in the other or not."""
 
-    def __init__(self, split: SplitSets, gold: SplitSets, answers: Answers) -> None:
-        truth, size = answers.beside(gold.codes), answers.beside(gold.size)
+    def __init__(self, split: SplitSets, gold: SplitSets, answers: Crossed) -> None:
+        truth, size = answers.along(gold.codes), answers.along(gold.size)
         apart = OR(split.size.eq(""), size.eq(""))
         in_gold = COUNTIF(truth.over(gold.place), N(split.codes)) > 0
         # A code counts for its label as a hit, and with a minus sign as a false positive.

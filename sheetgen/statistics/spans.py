@@ -7,9 +7,9 @@ not annotate, so the row takes no part in that rater's figures.
 from msgspec import Struct
 
 from sheetgen.live.formula.expression import Axis, Block, Expr, Index, Source, Words, let
-from sheetgen.live.formula.functions import AND, AVERAGE, COUNT, COUNTIF, COUNTIFS, SUM
+from sheetgen.live.formula.functions import AND, COUNTIF, COUNTIFS, SUM
 from sheetgen.statistics.categories import Categories
-from sheetgen.statistics.undefined import Guard, Measure, explain, measure
+from sheetgen.statistics.undefined import Guard, Measure, explain, mean_of, measure
 
 
 class Marks(Struct, frozen=True):
@@ -35,10 +35,8 @@ class Matches:
     def __init__(self, first: Block, second: Block, both: Block, nothing: str) -> None:
         self.first, self.second, self.both = first, second, both
         self.empty = Guard((first + second).eq(0), nothing)
-        none_given, none_true = (
-            Guard(first.eq(0), "no_span_given"),
-            Guard(second.eq(0), "no_span_true"),
-        )
+        none_given = Guard(first.eq(0), "no_span_given")
+        none_true = Guard(second.eq(0), "no_span_true")
         self.f1 = measure("span_f1", 2 * both / (first + second), self.empty)
         self.why = why = let("why", explain(self.empty, none_given, none_true))
         self.precision = measure("span_precision", both / first, none_given, why=why)
@@ -65,7 +63,5 @@ class SpanPairs:
         self.pooled = Matches(totals[0], totals[1], totals[2], "no_span")
 
 
-def mean_of(figures: Block, pair: Axis) -> Measure:
-    """Over the pairs for which the figure is defined."""
-    every = figures.over(pair)
-    return measure(figures.name, AVERAGE(every), Guard(COUNT(every).eq(0), "no_pair_defined"))
+def mean_of_pairs(figures: Block, pair: Axis) -> Measure:
+    return mean_of(figures.name, figures.over(pair), "no_pair_defined")

@@ -9,13 +9,36 @@ from msgspec import Struct
 from sheetgen.live.formula.cells import numbers
 from sheetgen.live.formula.columns import Below, Frequency
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Span, Words, given, index, let
-from sheetgen.live.formula.functions import COUNT, COUNTIF, IF, MAX, MIN, OR, SUMPRODUCT
-from sheetgen.live.formula.ranks import SMALL
+from sheetgen.live.formula.expression import (
+    Axis,
+    Block,
+    Expr,
+    Ref,
+    Span,
+    Words,
+    given,
+    index,
+    let,
+    numbered,
+)
+from sheetgen.live.formula.functions import (
+    COUNT,
+    COUNTIF,
+    IF,
+    IFERROR,
+    ISNUMBER,
+    LOOKUP,
+    MAX,
+    MIN,
+    OR,
+    SMALL,
+    SUMPRODUCT,
+)
 
 _ABOVE_ALL = "+∞"  # any text is greater than any number
 _LEAST_GAP = 1e-14  # of a score: what reading leaves between two
 _NEXT_TO_ZERO = 1e-305
+_MAGNIFIED = 1e200  # formualizer's lookups take numbers less than 1e-12 apart for equal
 
 
 class Thresholds(Struct, frozen=True):
@@ -34,11 +57,11 @@ class Thresholds(Struct, frozen=True):
         return self.strays is not None
 
 
-def sorted_live(scores: Ref, positives: Expr, negatives: Expr) -> Thresholds:
+def sorted_live(scores: Expr, positives: Expr, negatives: Expr) -> Thresholds:
     """A row for each item, so that any edit is followed."""
     (items,) = scores.dims
     axis = Axis("threshold", items.size + 1)
-    rank, n = given("rank", np.arange(axis.size) + 1, axis), COUNT(scores)
+    rank, n = numbered("rank", axis), COUNT(scores)
     beyond = OR(Below(rank).eq(""), n.eq(0))
     values = let("threshold", IF(beyond, Words(_ABOVE_ALL), SMALL(scores, MIN(rank, n))))
 
@@ -48,14 +71,14 @@ def sorted_live(scores: Ref, positives: Expr, negatives: Expr) -> Thresholds:
     return Thresholds(axis, rank, values, count(positives), count(negatives))
 
 
-def sorted_once(scores: Ref, positives: Expr, negatives: Expr) -> Thresholds:
+def sorted_once(scores: Expr, positives: Expr, negatives: Expr) -> Thresholds:
     """A row for each score that the items have now."""
     found = numbers(Evaluator().values(scores), empty=np.nan)
     distinct = sorted(set(found[~np.isnan(found)].tolist()))
     if len(distinct) < 2:  # `_strays` needs two
         distinct = sorted({*distinct, 0.0, 1.0})
     axis = Axis("threshold", len(distinct) + 1)
-    rank = given("rank", np.arange(axis.size) + 1, axis)
+    rank = numbered("rank", axis)
     values = given("threshold", [*distinct, _ABOVE_ALL], axis)
 
     def count(side: Expr) -> Block:
@@ -65,7 +88,7 @@ def sorted_once(scores: Ref, positives: Expr, negatives: Expr) -> Thresholds:
     return Thresholds(axis, rank, values, count(positives), count(negatives), strays)
 
 
-def _strays(scores: Ref, values: Block) -> Expr:
+def _strays(scores: Expr, values: Block) -> Expr:
     """As many scores are at most a threshold as are under the next, unless one lies between."""
     (axis,) = values.axes
     gap = Axis("gap", axis.size - 2)
@@ -75,6 +98,12 @@ def _strays(scores: Ref, values: Block) -> Expr:
     between = SUMPRODUCT((Frequency(scores, low, counts) - Frequency(scores, under, counts)) ** 2)
     first, last = values.at(axis, 0), values.at(axis, gap.size)
     return IF(OR(between > 0, MIN(scores, first) < first, MAX(scores, last) > last), 1, 0)
+
+
+def looked_up(score: Expr, values: Block, rows: Block, otherwise: int) -> tuple[Block, Expr]:
+    """A column to search the thresholds in, and the one of `rows` that a score then finds."""
+    steps = let("magnified", IF(ISNUMBER(values), values * _MAGNIFIED, ""))
+    return steps, IFERROR(LOOKUP(score * _MAGNIFIED, steps.whole(), rows.whole()), otherwise)
 
 
 def but_last(column: Block) -> Ref:

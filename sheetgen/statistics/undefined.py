@@ -2,8 +2,18 @@
 
 from msgspec import Struct
 
-from sheetgen.live.formula.expression import Block, Expr, Operand, Words, as_expr, firm, let
-from sheetgen.live.formula.functions import IF
+from sheetgen.live.formula.expression import (
+    Block,
+    Cases,
+    Expr,
+    Operand,
+    Words,
+    as_expr,
+    firm,
+    free_axes,
+    let,
+)
+from sheetgen.live.formula.functions import AVERAGE, COUNT, IF
 from sheetgen.locales import t
 
 
@@ -30,6 +40,8 @@ class Measure(Block, frozen=True):
 
 def unless(value: Operand, *guards: Guard) -> Expr:
     """`value`, or the word "undefined". A guard may count on those before it not holding."""
+    if isinstance(value, Cases):
+        return Cases(value.axis, [unless(option, *guards) for option in value.options])
     for guard in reversed(guards):
         value = IF(guard.when, Undefined(t("undefined.word")), value)
     return as_expr(value)
@@ -49,6 +61,13 @@ def explain(*guards: Guard, otherwise: Operand = "") -> Expr:
 
 def measure(name: str, value: Expr, *guards: Guard, why: Block | None = None) -> Measure:
     """Figures that share a row can share one `why`."""
-    block = let(name, unless(value, *guards))
-    why = why or let(f"why {name}", explain(*guards), *block.axes)
-    return Measure(name, block.axes, block.content, guards, why)
+    formula = unless(value, *guards)
+    axes = free_axes(formula.dims)
+    found = Measure(name, axes, formula, guards, why or let(f"why {name}", explain(*guards), *axes))
+    _ = found.sorts  # a formula that breaks a rule is refused now
+    return found
+
+
+def mean_of(name: str, cells: Expr, reason: str) -> Measure:
+    """Of those cells of a range that hold a number. `reason` says why none would."""
+    return measure(name, AVERAGE(cells), Guard(COUNT(cells).eq(0), reason))

@@ -2,7 +2,7 @@
 Everitt 1969. Plain kappa is the case where only the diagonal has weight.
 """
 
-from sheetgen.live.formula.expression import given, let
+from sheetgen.live.formula.expression import let, numbered
 from sheetgen.live.formula.functions import ABS, IF, MAX, SQRT, SUMPRODUCT
 from sheetgen.statistics.categories import Categories
 from sheetgen.statistics.confidence import Confidence
@@ -17,8 +17,7 @@ class Weights:
     def __init__(self, categories: Categories, power: int) -> None:
         self.name = ("cohen_kappa", "cohen_kappa_linear", "cohen_kappa_quadratic")[power]
         self.row_ranks, self.column_ranks = (
-            given("ranks", range(1, axis.size + 1), axis)
-            for axis in (categories.axis, categories.twin)
+            numbered("ranks", axis) for axis in (categories.axis, categories.twin)
         )
         gap = ABS(self.row_ranks - self.column_ranks) / MAX(MAX(self.row_ranks.whole()) - 1, 1)
         weights = (IF(self.row_ranks.eq(self.column_ranks), 1, 0), 1 - gap, 1 - gap**2)

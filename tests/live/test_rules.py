@@ -29,6 +29,7 @@ from sheetgen.live.formula.functions import (
     IF,
     IFERROR,
     INDEX,
+    INT,
     LOOKUP,
     MATCH,
     MAX,
@@ -38,7 +39,6 @@ from sheetgen.live.formula.functions import (
     SUM,
     SUMPRODUCT,
 )
-from sheetgen.live.formula.ranks import INT
 from sheetgen.live.workbook.spec import Book, Cell, Highlight, Look, Role, Sheet
 from sheetgen.live.workbook.tables import Column, count, table
 

@@ -44,8 +44,7 @@ def contribute(study: AgreementStudy) -> Contribution:
     correlations = [*((m, m.single) for m in models), *((m, m.average) for m in models)]
     titles = [t(f"terms.{key}") for key in ("coefficient", "value", "low", "high", "remark")]
     results = [
-        [name(t(f"icc.{c.value.name}")), *map(result, (c.value, c.low, c.high)), note(c.why)]
-        for _, c in correlations
+        [name(t(f"icc.{c.value.name}")), *map(result, c), note(c.low.why)] for _, c in correlations
     ]
     if isinstance(anova, TableAnova):
         terms, tables = {"icc_mean": anova.means, "icc_gap": anova.gaps}, []
@@ -68,12 +67,14 @@ def contribute(study: AgreementStudy) -> Contribution:
     figures = []
     for model, c in correlations:
         sizes = {"n": model.n, "total": anova.total}
-        figures += publish(c.value, c.low, c.high, why=c.why)
+        figures += publish(*c, why=c.low.why)
         figures += [Published(f"{c.value.name}_{end}", cell) for end, cell in sizes.items()]
     error = explain(*anova.sem.guards, otherwise=sentence("icc.sem.reading"))
     return item_terms(study, terms) + Contribution(
         sections=[
-            Section(sheet("icc", parts), [*figures, *publish(anova.sem, why=models[0].single.why)])
+            Section(
+                sheet("icc", parts), [*figures, *publish(anova.sem, why=models[0].single.low.why)]
+            )
         ],
         headlines=[*_headlines(anova, models), Headline("sem", anova.n.ref, anova.sem, error)],
     )

@@ -179,8 +179,8 @@ def _steps(study: ItemStudy, judging: Judging) -> Iterator[Part]:
             "under": count(test.under),
         }
         columns = [
-            Column(t("judges.judge"), name(duels.of_judge(judges))),
-            Column(t("terms.annotator"), name(duels.of_annotator(people))),
+            Column(t("judges.judge"), name(duels.along(judges))),
+            Column(t("terms.annotator"), name(duels.along(people))),
             *(Column(t(f"judges.steps.{key}"), cell) for key, cell in cells.items()),
             Column(t("terms.remark"), note(test.p.why)),
         ]

@@ -4,13 +4,13 @@ from sheetgen.analyses import size
 from sheetgen.analyses.agreement.study import ItemStudy
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.analyses.study import shared
-from sheetgen.live.formula.expression import Axis, Source, given, let
+from sheetgen.live.formula.expression import Axis, Source, given, let, numbered
 from sheetgen.live.formula.functions import COUNT, COUNTIF, COUNTIFS, IF, IFERROR, SUMPRODUCT
 from sheetgen.live.workbook.spec import Cell, Number, Role
 from sheetgen.live.workbook.tables import Column, count, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.categories import Labelled
-from sheetgen.statistics.judges import AlternativeTest, Duels, Gaps, Match, Votes, lead_in_votes
+from sheetgen.statistics.judges import AlternativeTest, Gaps, Match, Votes, duels_of, lead_in_votes
 from sheetgen.statistics.readings import sentence
 
 
@@ -22,16 +22,14 @@ class Judging:
         self._study, self.judges, self.people = study, study.judges, study.votes
         self._columns: list[Column] = []
         self.epsilon = given("epsilon", study.data.judges.epsilon)
-        self.duels = duels = Duels(study.judge, study.annotator)
+        self.duels = duels = duels_of(study.judge, study.annotator)
         self.of_judges: Match | None = None
         self.of_people: Match | None = None
         self.gaps: Gaps | None = None
         self.test: AlternativeTest | None = None
         label, categories = study.label, study.categories
         self.numbers = (
-            let("numbers", categories.codes)
-            if categories.codes
-            else given("numbers", range(1, label.size + 1), label)
+            let("numbers", categories.codes) if categories.codes else numbered("numbers", label)
         )
         if study.data.categorical:
             votes, answers = self._count_votes()
@@ -41,7 +39,7 @@ class Judging:
             self.gaps = Gaps(duels, self.people.cells, self.judges.cells)
             self._show("mean", working(self.gaps.means), self.people, study.annotator)
         lead = self.gaps.lead if self.gaps else lead_in_votes(duels, votes, answers)
-        names = duels.of_judge(self.judges.header), duels.of_annotator(self.people.header)
+        names = duels.along(self.judges.header), duels.along(self.people.header)
         title = sentence("judges.items.lead", judge=names[0], name=names[1])
         self._columns.append(Column(title, count(lead), duels.axis))
         self.test = AlternativeTest(duels, lead, self.epsilon, study.item)

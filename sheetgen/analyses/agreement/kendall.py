@@ -6,7 +6,7 @@ from sheetgen.analyses.agreement.icc import correlations_of
 from sheetgen.analyses.agreement.study import ItemStudy
 from sheetgen.analyses.section import Section, publish, sheet, steps
 from sheetgen.analyses.study import Contribution, Headline, shared
-from sheetgen.live.formula.expression import Block, given, let
+from sheetgen.live.formula.expression import Block, let, numbered
 from sheetgen.live.formula.functions import IF, ISNUMBER
 from sheetgen.live.workbook.spec import Grid, Number, Part, Role
 from sheetgen.live.workbook.tables import Column, caption, count, line, name, result, table, working
@@ -20,7 +20,7 @@ from sheetgen.statistics.undefined import explain
 @shared
 def _order(study: ItemStudy) -> Block:
     if study.scale == "ordinal":
-        return given("order", range(1, study.label.size + 1), study.label)
+        return numbered("order", study.label)
     return let("order", study.categories.names)
 
 

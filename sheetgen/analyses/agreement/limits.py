@@ -1,7 +1,6 @@
 """Bland and Altman's bias and limits of agreement, for each pair of instruments, and their plot."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
@@ -18,9 +17,9 @@ from sheetgen.live.formula.expression import (
     Ref,
     Source,
     firm,
-    given,
     index,
     let,
+    numbered,
 )
 from sheetgen.live.formula.functions import IF, ISNUMBER, SUM
 from sheetgen.live.workbook.spec import (
@@ -37,13 +36,14 @@ from sheetgen.live.workbook.spec import (
 )
 from sheetgen.live.workbook.tables import Column, count, line, name, note, result, table, working
 from sheetgen.locales import t
+from sheetgen.statistics.axes import Pairs
 from sheetgen.statistics.limits import AgreementLimits, Plot
 from sheetgen.statistics.readings import p_in_words, sentence
 from sheetgen.statistics.undefined import explain
 from sheetgen.statistics.wilson import Interval
 
 
-class _Pairs(Struct, frozen=True):
+class _Compared(Struct, frozen=True):
     """The annotators two by two, or each with the gold."""
 
     axis: Axis
@@ -68,17 +68,18 @@ class _Pairs(Struct, frozen=True):
 
 
 @shared
-def _pairs(study: ItemStudy) -> list[_Pairs]:
+def _pairs(study: ItemStudy) -> list[_Compared]:
     assert study.panel and study.votes
     names, votes, who = study.panel.annotators, study.votes, study.annotator
-    pairs = list(combinations(range(who.size), 2)) if size.pairs_annotators(who.size) else []
-    if not size.has_differences(study.item.size, len(pairs) + who.size * bool(study.gold)):
+    pairs = Pairs(who) if who.size > 1 and size.pairs_annotators(who.size) else None
+    columns = (pairs.axis.size if pairs else 0) + who.size * bool(study.gold)
+    if not size.has_differences(study.item.size, columns):
         return []
 
-    def compared(axis: Axis, headers: Sequence[Source], cells: Sequence[Source]) -> _Pairs:
+    def compared(axis: Axis, headers: Sequence[Source], cells: Sequence[Source]) -> _Compared:
         limits = AgreementLimits(cells[0], cells[1], study.item, study.confidence)
         clear = let("clear", IF(limits.n < 2, 0, IF(limits.is_clear, 1, 0)))
-        return _Pairs(axis, headers[0], headers[1], limits, clear)
+        return _Compared(axis, headers[0], headers[1], limits, clear)
 
     found = []
     if study.gold and study.data.gold:
@@ -86,10 +87,7 @@ def _pairs(study: ItemStudy) -> list[_Pairs]:
         header, cells = (source.at(who, axis) for source in (votes.header, votes.cells))
         found.append(compared(axis, [header, study.gold.header], [cells, study.gold.cells]))
     if pairs:
-        axis = Axis("pair", len(pairs), [{"of": [names[a], names[b]]} for a, b in pairs])
-        sides = [index(members, axis) for members in zip(*pairs, strict=True)]
-        sources = (votes.header, votes.cells)
-        found.append(compared(axis, *([s.at(who, side) for side in sides] for s in sources)))
+        found.append(compared(pairs.axis, pairs.both(votes.header), pairs.both(votes.cells)))
     return found
 
 
@@ -105,7 +103,7 @@ def contribute(study: ItemStudy) -> Contribution:
         figures += publish(*limits.lower, *limits.upper, why=limits.p.why)
     every = [(pairs, k) for pairs in groups for k in range(pairs.axis.size)]
     plotted = every[: size.summarised_pairs(len(every))]
-    rows = given("rows", np.arange(study.item.size) + 1, study.item)
+    rows = numbered("rows", study.item)
     charts, workings = _plots(study, rows, plotted)
     differences = [
         study.items.copy(),
@@ -133,7 +131,7 @@ def _bounded(figure: Interval) -> list[Column]:
     return [Column(t(f"terms.{key}"), cell) for key, cell in zip(titles, cells, strict=True)]
 
 
-def _results(pairs: _Pairs) -> list[Grid]:
+def _results(pairs: _Compared) -> list[Grid]:
     limits, pair = pairs.limits, Column(t("terms.pair"), name(pairs.names))
     bias = [
         *_bounded(limits.bias),
@@ -173,12 +171,12 @@ def _summary(study: ItemStudy, *, are_few: bool) -> Iterator[Grid]:
         yield table(pairs.axis, columns)
 
 
-def _how_many(pairs: _Pairs) -> Expr:
+def _how_many(pairs: _Compared) -> Expr:
     return sentence("limits.many", clear=SUM(pairs.clear.whole()), pairs=pairs.axis.size)
 
 
 def _plots(
-    study: ItemStudy, rows: Block, plotted: list[tuple[_Pairs, int]]
+    study: ItemStudy, rows: Block, plotted: list[tuple[_Compared, int]]
 ) -> tuple[list[Chart], list[Part]]:
     """The charts, and the cells that they follow."""
     dot, end = Axis("dot", size.charted_dots(study.item.size)), Axis("end", 2)

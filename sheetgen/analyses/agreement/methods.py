@@ -42,7 +42,7 @@ def contribute(study: AgreementStudy) -> Contribution:
         anova, models = correlations_of(study)
         sizes = {"n": anova.n, "total": anova.total, "k": anova.k}
         one_way, *two_way = (
-            sentence(key, icc=reported(icc.value, icc.low, icc.high), **sizes)
+            sentence(key, icc=reported(*icc), **sizes)
             for key, icc in zip(_MODELS, (model.single for model in models), strict=False)
         )
         text &= IF(anova.uncrossed.when, one_way, *two_way) if two_way else one_way

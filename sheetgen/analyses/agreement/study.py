@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import combinations
 
 from msgspec import Struct
 
@@ -17,9 +16,10 @@ from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import Annotations, Codes, Crowd, Judges, Label, Panel, Scale, Tally
 from sheetgen.errors import InputError
-from sheetgen.live.formula.expression import Axis, Block, Expr, Index, Words, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Words, given, let
 from sheetgen.live.formula.functions import COUNTIF, SUBSTITUTE, SUMIF
 from sheetgen.locales import t
+from sheetgen.statistics.axes import Pairs
 from sheetgen.statistics.categories import Categories, Heading, Labelled
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.contingency import Contingency
@@ -202,16 +202,9 @@ class ItemStudy(AgreementStudy):
         annotators = self.annotator.size
         if not (self.panel and self.votes and annotators > 1 and size.pairs_annotators(annotators)):
             return None
-        names, votes = self.panel.annotators, self.votes
-        pairs = list(combinations(range(len(names)), 2))
-        axis = Axis("pair", len(pairs), [{"of": [names[a], names[b]]} for a, b in pairs])
-
-        def side(where: Index) -> Labelled:
-            sources = (votes.header, votes.cells, votes.keys)
-            return Labelled(*(source.at(self.annotator, where) for source in sources))
-
-        first, second = (side(index(members, axis)) for members in zip(*pairs, strict=True))
-        return self._paired(axis, first, second)
+        pairs, votes = Pairs(self.annotator), self.votes
+        sides = map(Labelled, *map(pairs.both, (votes.header, votes.cells, votes.keys)))
+        return self._paired(pairs.axis, next(sides), next(sides))
 
     def _paired(
         self, axis: Axis, first: Labelled, second: Labelled, *gold: str

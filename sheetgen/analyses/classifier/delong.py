@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import combinations
 
 import numpy as np
 
@@ -11,11 +10,12 @@ from sheetgen.analyses.classifier.cells import bounds
 from sheetgen.analyses.classifier.study import ClassifierStudy, ScoreModels
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution, shared
-from sheetgen.live.formula.expression import Axis, Expr, Source, firm, index, let
+from sheetgen.live.formula.expression import Expr, firm, let
 from sheetgen.live.formula.functions import COUNTA, IF, ISNUMBER, SUM
 from sheetgen.live.workbook.spec import Beside, Grid, Number, Part, Role, Row
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, result, table, working
 from sheetgen.locales import t
+from sheetgen.statistics.axes import Pairs
 from sheetgen.statistics.delong import Counting, DeLong, Placed, Ranking
 from sheetgen.statistics.readings import decimal, p_in_words, sentence
 from sheetgen.statistics.undefined import Guard, explain
@@ -26,35 +26,24 @@ class _Comparison:
 
     def __init__(self, study: ClassifierStudy, models: ScoreModels, counting: Counting | None):
         self.confidence, self._models, self._counting = study.confidence, models, counting
-        pairs, tags = list(combinations(range(models.model.size), 2)), models.model.tags
-        self.pair = Axis(
-            "pair", len(pairs), [{"of": tags[a]["of"] + tags[b]["of"]} for a, b in pairs]
-        )
-        sides = [index(members, self.pair) for members in zip(*pairs, strict=True)]
-
-        def both(cells: Source) -> list[Source]:
-            return [cells.at(models.axis, side) for side in sides]
-
-        self.first, self.second = both(models.headers)
+        pairs = Pairs(models.model)
+        self.pair = pairs.axis
+        self.first, self.second = pairs.both(models.of_model(models.headers))
         self.rankings = [Ranking(models.scored, models.roc, k) for k in range(models.model.size)]
         # What each curve is placed on, by the other curve of the pair.
         self.placed: list[dict[int, Placed]] = [{} for _ in self.rankings]
-        for k, ranking in enumerate(() if counting else self.rankings):
-            self.placed[k][k] = ranking.on_own_items()
-        for a, b in pairs if counting else ():
-            assert counting
-            common = self.rankings[a].sides(self.rankings[b])
-            self.placed[a][b], self.placed[b][a] = (
-                self.rankings[k].on(common, counting) for k in (a, b)
-            )
-        placed = [
-            (self.placed[a][b], self.placed[b][a])
-            if counting
-            else (self.placed[a][a], self.placed[b][b])
-            for a, b in pairs
-        ]
+        if counting:
+            for a, b in pairs.members:
+                common = self.rankings[a].sides(self.rankings[b])
+                for own, other in ((a, b), (b, a)):
+                    self.placed[own][other] = self.rankings[own].on(common, counting)
+            placed = [(self.placed[a][b], self.placed[b][a]) for a, b in pairs.members]
+        else:
+            self.placed = [{k: ranking.on_own_items()} for k, ranking in enumerate(self.rankings)]
+            placed = [(self.placed[a][a], self.placed[b][b]) for a, b in pairs.members]
         strays = models.roc.areas.strays
-        stale = [Guard(cells > 0, "off_thresholds") for cells in both(strays)] if strays else []
+        sides = pairs.both(models.of_model(strays)) if strays else []
+        stale = [Guard(cells > 0, "off_thresholds") for cells in sides]
         self.test = test = DeLong(self.pair, placed, study.confidence.z, *stale)
         assert study.rows
         self.n = let("auc_difference_n", test.p + test.n)

@@ -154,7 +154,7 @@ def _tables_section(study: ClassifierStudy) -> Section:
         ]
         figures += threshold_figures(study, tables, scores)
         figures += [
-            Published(area.name, runs.together(area), runs.together(area.why))
+            Published(area.name, runs.along(area), runs.along(area.why))
             for area in _of_areas(areas)
         ]
     return Section(sheet("classifier.fold_tables", parts, Role.WORKING), figures)

@@ -15,14 +15,15 @@ from sheetgen.analyses.study import Study
 from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.datasets.predictions import Predictions
 from sheetgen.data.model import Codes, Label
-from sheetgen.live.formula.expression import Axis, Block, Expr, Ref, Source, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Source, given, index, let
 from sheetgen.live.formula.functions import AVERAGE, COUNT, COUNTA, IF, IFERROR, MATCH, SUMIF
+from sheetgen.statistics.axes import Crossed
 from sheetgen.statistics.binary import Binary
 from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.contingency import Contingency
 from sheetgen.statistics.evaluation import Evaluation
-from sheetgen.statistics.folds import FoldRoc, Runs
+from sheetgen.statistics.folds import FoldRoc, runs_of
 from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.roc import Roc
 from sheetgen.statistics.scored import Scored
@@ -30,7 +31,7 @@ from sheetgen.statistics.thresholds import Thresholds, sorted_live, sorted_once
 from sheetgen.statistics.undefined import Guard, Measure, measure
 
 
-def _sorted_once(scores: Ref, positives: Expr, negatives: Expr) -> Thresholds:
+def _sorted_once(scores: Expr, positives: Expr, negatives: Expr) -> Thresholds:
     """Nobody reads more rows than a chart can draw, so those get no more than the two sums."""
     rows = sorted_once(scores, positives, negatives)
     return replace(rows, stepwise=size.charted_points(rows.axis.size) == rows.axis.size)
@@ -101,9 +102,9 @@ class Folds:
             found = IF(column.keys > 0, column.keys, "")
         self.number_of_item = let("fold number", IF(column.keys.eq(""), "", found))
 
-    def titles(self, runs: Runs, headers: Source) -> Expr:
-        fold = runs.of_fold(self.names.names)
-        return runs.of_model(headers) & " – " & self.column.header & " " & fold
+    def titles(self, runs: Crossed, headers: Source) -> Expr:
+        fold = runs.along(self.names.names)
+        return runs.along(headers) & " – " & self.column.header & " " & fold
 
 
 class LabelModels:
@@ -121,9 +122,9 @@ class LabelModels:
         self.pooled = Predicted(study, tables, model, columns.header.ref)
         self.by_fold = None
         if folds:
-            runs = Runs(model, folds.axis)
-            where = (folds.column.keys.over(item), runs.of_fold(folds.names.keys))
-            tables = Contingency.of(runs.of_model(predicted), gold, categories, runs.axis, *where)
+            runs = runs_of(model, folds.axis)
+            where = (folds.column.keys.over(item), runs.along(folds.names.keys))
+            tables = Contingency.of(runs.along(predicted), gold, categories, runs.axis, *where)
             titles = folds.titles(runs, columns.header)
             self.by_fold = runs, Predicted(study, tables, runs.axis, titles)
 
@@ -164,17 +165,17 @@ class ScoreModels:
         binary = Binary(counts, z)
         self.at_threshold = TwoClasses(curve, self.headers.ref, self.positive, binary)
         classes = [k for k, column in enumerate(columns) if column.one_of_many]
-        areas = (self.roc.areas.auc, self.roc.areas.average_precision) if classes[1:] else ()
+        areas = self.roc.areas.figures if classes[1:] else ()
         self.macro = [self._macro(area, classes) for area in areas]
         whole = len(columns) - len(classes)  # the columns that are a model each, which come first
         self.model = Axis("model", whole, tags[:whole])
 
         self.by_fold = None
         if folds:
-            runs = Runs(curve, folds.axis)
-            inside = folds.names.holds(folds.column.keys.over(item), runs.of_fold(folds.names.keys))
-            threshold, positive = runs.of_model(self.threshold), runs.of_model(self.positive)
-            counts = self.scored.counts(threshold, inside, run=runs.of_model)
+            runs = runs_of(curve, folds.axis)
+            inside = folds.names.holds(folds.column.keys.over(item), runs.along(folds.names.keys))
+            threshold, positive = runs.along(self.threshold), runs.along(self.positive)
+            counts = self.scored.counts(threshold, inside, run=runs.along)
             titles = folds.titles(runs, self.headers)
             tables = TwoClasses(runs.axis, titles, positive, Binary(counts, z))
             curves = FoldRoc(self.scored, self.roc, folds.number_of_item, folds.numbers, sort)

@@ -108,7 +108,7 @@ def _of_sets(data: Annotations, spare_rows: int, common: Common) -> _Read:
     found, by_item = study.gathered(), None
     own = [s for s in found.sections if s and s.sheet.name != t("disagreements.name")]
     if "several" in study.facts:
-        most = MAX(study.answers.of_item(study.whole.same))
+        most = MAX(study.answers.runs(study.whole.same))
         labels = _joined(study.cells, study.annotator, has_fractions=False)
         by_item = ByItem(study.whole.fleiss.p_i.ref, commonest(study, lambda x: x, most), labels)
     headlines = [*sets.summary_parts(study, found), small_print(sets.typing_help(study))]

@@ -4,8 +4,7 @@ from sheetgen.analyses.catalogue import RESAMPLE
 from sheetgen.analyses.resample.sample import LEFT_OUT, Numbered, Sample, rounds_axis
 from sheetgen.analyses.study import Study
 from sheetgen.data.datasets.features import Examples
-from sheetgen.live.formula.distances import SUMXMY2
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, let, numbered
 from sheetgen.live.formula.functions import (
     AND,
     COUNTIF,
@@ -18,6 +17,7 @@ from sheetgen.live.formula.functions import (
     SUMIF,
     SUMIFS,
     SUMPRODUCT,
+    SUMXMY2,
     N,
 )
 from sheetgen.statistics.nearest_mean import Decisions, Means, Score, absent
@@ -136,7 +136,7 @@ class CrossValidation(Repeated):
         super().__init__(sample)
         item, folds = sample.item, fold.categories
         self.round = rounds_axis(folds.values)
-        self.numbers = given("rounds", range(1, self.round.size + 1), self.round)
+        self.numbers = numbered("rounds", self.round)
         self.names = let("folds", folds.names.at(folds.axis, self.round))
         self.tested_in = turn = let("round of each item", fold.positions)
         self.truth = let("classes", IF(turn > 0, sample.truth, LEFT_OUT))
@@ -173,7 +173,7 @@ class Bootstrap(Repeated):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample, sample.draw)
         item, self.round = sample.item, sample.draw
-        self.numbers = given("rounds", range(1, self.round.size + 1), self.round)
+        self.numbers = numbered("rounds", self.round)
         self.truth = let("classes", sample.truth, self.round)
         self.times = let("times drawn", N(sample.draws))
 

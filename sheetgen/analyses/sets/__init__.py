@@ -59,8 +59,8 @@ def long_workings(study: SetStudy, found: Contribution) -> list[Section]:
     items, answers = study.items, study.answers
     split, check = split_columns(study.split, t("sets.set"))
     columns = [
-        Column(items.header.ref, name(items.name_of(answers.beside(items.names)))),
-        Column(t("terms.annotator"), name(study.header.at(study.annotator, study.who))),
+        Column(items.header.ref, name(items.name_of(answers.along(items.names)))),
+        Column(t("terms.annotator"), name(answers.along(study.header))),
         *split,
         *found.data,
     ]

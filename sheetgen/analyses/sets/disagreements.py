@@ -14,7 +14,7 @@ from sheetgen.statistics.readings import sentence
 
 def commonest(study: SetStudy, view: Callable[[Source], Source], most: Expr) -> Expr:
     """The set that `most` annotators gave, unless another has as many."""
-    same, texts = (view(study.answers.of_item(x)) for x in (study.whole.same, study.split.text))
+    same, texts = (view(study.answers.runs(x)) for x in (study.whole.same, study.split.text))
     winner = INDEX(texts, MATCH(most, same, 0))
     return IF(most.eq(0), "", IF(COUNTIF(same, most) > most, sentence("terms.tie"), winner))
 
@@ -22,7 +22,7 @@ def commonest(study: SetStudy, view: Callable[[Source], Source], most: Expr) -> 
 def contribute(study: SetStudy) -> Contribution:
     p_i = study.whole.fleiss.p_i
     listed = most_disputed(p_i, study.common.evaluator)
-    most = let("most", MAX(listed(study.answers.of_item(study.whole.same))))
+    most = let("most", MAX(listed(study.answers.runs(study.whole.same))))
     shown: list[tuple[Block, Block, Axis | None]] = [(*study.gold, None)] if study.gold else []
     if size.copies_labels(study.answers.axis.size):
         shown.append((study.header, study.cells, study.annotator))

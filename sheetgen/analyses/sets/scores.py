@@ -7,7 +7,7 @@ from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.sets.splits import split_columns
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.expression import Block, Expr, given, let
+from sheetgen.live.formula.expression import Block, Expr, let, numbered
 from sheetgen.live.formula.functions import COUNT, COUNTIFS, SUM, SUMIF
 from sheetgen.live.workbook.spec import Part
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, table
@@ -26,7 +26,7 @@ def contribute(study: SetStudy) -> Contribution:
     who: list[Expr] = []
     items, right, numbers = COUNT(exact), SUM(exact), None
     if each:
-        names, numbers = study.header.ref, given("numbers", range(1, each.size + 1), each)
+        names, numbers = study.header.ref, numbered("numbers", each)
         who = [study.numbers.whole(), numbers]
         items, right = COUNTIFS(*who, exact, ">=0"), SUMIF(*who, exact)
     n = let("compared", items)

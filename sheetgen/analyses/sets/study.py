@@ -11,9 +11,10 @@ from sheetgen.analyses.inputs import annotator_headers, uncompleted
 from sheetgen.analyses.study import Study
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import GAP, Annotations, Codes, Panel, Tally
-from sheetgen.live.formula.expression import Axis, Block, Words, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Words, given, let, numbered
+from sheetgen.statistics.axes import Crossed
 from sheetgen.statistics.categories import Categories, Heading
-from sheetgen.statistics.sets import Answers, SplitSets, WholeSets
+from sheetgen.statistics.sets import SplitSets, WholeSets
 
 
 class SetStudy(Study):
@@ -30,16 +31,13 @@ class SetStudy(Study):
         self.gold = self._inputs([data.gold.header], data.gold.codes) if data.gold else None
 
         n, width = self.item.size, self.annotator.size
-        row = Axis("answer", n * width)
-        positions = np.arange(row.size)
-        rows = index(positions, self.item, self.annotator)
-        self.answers = Answers(row, self.item, self.annotator, rows, index(positions // width, row))
-        self.who = index(positions % width, row)
+        self.answers = Crossed(self.item, self.annotator)
+        row = self.answers.axis
         places = size.set_places(max(map(len, data.sets.members)), self.label.size)
         guard_size("--multi-label", "grid", n * self.label.size, MAX_GRID)
         guard_size("--multi-label", "votes", row.size * places, MAX_GRID)
-        self._places = given("places", range(1, places + 1), Axis("place", places))
-        answered = self.answers.beside(self.cells).at(self.annotator, self.who)
+        self._places = numbered("places", Axis("place", places))
+        answered = self.answers.along(self.cells)
         self.split = SplitSets(answered, Words(self.separator), self._places, self.categories)
 
         self.distinct = len(np.setdiff1d(data.votes.codes, [GAP]))
@@ -75,4 +73,4 @@ class SetStudy(Study):
     @cached_property
     def numbers(self) -> Block:
         """Of the annotators, which formulas can count whatever their names."""
-        return given("numbers", self.who.positions + 1, self.answers.axis)
+        return given("numbers", self.answers.parts[self.annotator].positions + 1, self.answers.axis)

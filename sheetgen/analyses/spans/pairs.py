@@ -11,7 +11,7 @@ from sheetgen.live.workbook.spec import Part, Series
 from sheetgen.live.workbook.tables import Column, caption, name, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.readings import rounded, sentence
-from sheetgen.statistics.spans import mean_of
+from sheetgen.statistics.spans import mean_of_pairs
 from sheetgen.statistics.undefined import explain
 
 
@@ -20,10 +20,10 @@ def contribute(study: SpanStudy) -> Contribution:
     assert pairing
     pair = pairing.axis
     overall = [scores.f1 for scores in score_sheets.pooled(pairing) if scores]
-    means = [mean_of(f1, pair) for f1 in overall]
+    means = [mean_of_pairs(f1, pair) for f1 in overall]
     # A range for each type, which the tables of the pairs do not make.
     copies = [let(x.f1.name, x.f1.ref) for x in score_sheets.by_type(pairing) if x]
-    type_means = [mean_of(f1, pair) for f1 in copies]
+    type_means = [mean_of_pairs(f1, pair) for f1 in copies]
     types = let("types", study.types.names)
     columns = [Column(t("spans.type"), name(types), below=[name(t("spans.all_types"))])]
     for mean, overall_mean in zip(type_means, means, strict=True):

@@ -13,7 +13,7 @@ from sheetgen.live.workbook.tables import Column, caption, count, name, note, re
 from sheetgen.locales import t
 from sheetgen.statistics.overlaps import TokenKappa
 from sheetgen.statistics.readings import Bands, landis_koch
-from sheetgen.statistics.spans import mean_of
+from sheetgen.statistics.spans import mean_of_pairs
 from sheetgen.statistics.undefined import Guard
 
 
@@ -46,7 +46,7 @@ def contribute(study: SpanStudy) -> Contribution:
         parts += [caption(title), _kappas(pairing, kappa, bands)]
         shares += _by_type(study, pairing, kappa)
         if not pairing.gold:
-            mean = mean_of(kappa.kappa, pairing.axis)
+            mean = mean_of_pairs(kappa.kappa, pairing.axis)
             figures += publish(mean)
             parts.append(Grid([Row([name(t("spans.tokens.mean")), result(mean)])]))
             headlines.append(

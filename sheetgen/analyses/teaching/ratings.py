@@ -10,7 +10,7 @@ from sheetgen.analyses.codes import labelled
 from sheetgen.analyses.inputs import ItemRows, uncompleted
 from sheetgen.analyses.teaching.lesson import Choices, LabelLesson, Page, roles
 from sheetgen.data.model import GAP, Codes, TextColumn
-from sheetgen.live.formula.expression import Axis, Block, Source, given, index, let
+from sheetgen.live.formula.expression import Axis, Block, Source, given, index, let, numbered
 from sheetgen.live.formula.functions import COUNTIF, IF, INDEX, MATCH
 from sheetgen.live.workbook.spec import Cell, Role
 from sheetgen.live.workbook.tables import Column, label, table
@@ -93,7 +93,7 @@ class RatingsLesson(LabelLesson):
 
         They are looked up by number, so that a cut and paste of labels takes no formula along.
         """
-        position = given("positions", range(1, self.item.size + 1), self.item)
+        position = numbered("positions", self.item)
         shown = [number_column(position)]
         if self.choices.edition < COPIES_SINCE:
             return shown, columns

@@ -4,12 +4,13 @@ from sheetgen.analyses.teaching.lesson import Mistake, Page, Task
 from sheetgen.analyses.teaching.predictions import PredictionsLesson
 from sheetgen.analyses.teaching.results import DIGITS, figures, narrow
 from sheetgen.live.formula.expression import Source, let
-from sheetgen.live.formula.functions import COUNT, SUMPRODUCT
+from sheetgen.live.formula.functions import COUNT, SUM, SUMPRODUCT
 from sheetgen.live.workbook.spec import Beside, Chart, Number, Part, Ruler, Series
 from sheetgen.live.workbook.tables import Column, count, name, result, table, working
 from sheetgen.locales import t
-from sheetgen.statistics.roc import Strips
+from sheetgen.statistics.roc import Climb, strip
 from sheetgen.statistics.thresholds import sorted_live
+from sheetgen.statistics.undefined import Guard, measure, unless
 
 _TEXTS = "teaching.roc"
 
@@ -25,9 +26,11 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
     thresholds = sorted_live(scores, positives, negatives)
     p, n = let("P", COUNT(positives)), let("N", COUNT(negatives))
     tp, fp = map(let, ("TP", "FP"), scored.counts(thresholds.values, run=only))
-    area = Strips(tp, fp, p, n)
-    tpr, fpr, strips, auc = area.tpr, area.fpr, area.strips, area.auc
-
+    tpr = let("TPR", unless(tp / p, Guard(p.eq(0), "no_positive")))
+    fpr = let("FPR", unless(fp / n, Guard(n.eq(0), "no_negative")))
+    lacking = Guard((p * n).eq(0), "no_positive")
+    strips = let("strips", unless(strip(Climb.down(fpr), Climb.down(tpr)), lacking))
+    auc = measure("auc", SUM(strips.whole()), lacking)
     cells = {
         "rank": narrow(name(thresholds.rank), DIGITS),
         "threshold": narrow(working(thresholds.values, Number.GENERAL)),

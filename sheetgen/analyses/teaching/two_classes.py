@@ -3,13 +3,12 @@
 from sheetgen.analyses.teaching.lesson import Mistake, Page, Task
 from sheetgen.analyses.teaching.predictions import PredictionsLesson
 from sheetgen.analyses.teaching.results import figures
-from sheetgen.live.formula.functions import SQRT
 from sheetgen.live.workbook.spec import Grid, Number, Row
 from sheetgen.live.workbook.tables import count, heading, name, result, total
 from sheetgen.locales import t
 from sheetgen.statistics.binary import Binary
 from sheetgen.statistics.confidence import Confidence
-from sheetgen.statistics.undefined import Guard, measure
+from sheetgen.statistics.evaluation import matthews
 
 
 def pages(lesson: PredictionsLesson) -> list[Page]:
@@ -19,16 +18,12 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
     counts = [hits, called - hits, true - hits, table.total - called - true + hits]
     two = Binary(counts, Confidence().z)
     tp, fp, fn, tn = two.tp, two.fp, two.fn, two.tn
-    margins = pp, pn, p, n = (
-        two.predicted_positives,
-        two.predicted_negatives,
-        two.positives,
-        two.negatives,
-    )
-    # Matthews' own form, which is the one that students learn.
-    spread = pp * pn * p * n
-    mcc = measure("mcc", (tp * tn - fp * fn) / SQRT(spread), Guard(spread.eq(0), "constant"))
-
+    pp, pn, p, n = two.predicted_positives, two.predicted_negatives, two.positives, two.negatives
+    covariance, spread = (
+        tp * tn - fp * fn,
+        pp * pn * p * n,
+    )  # as students learn them for two classes
+    mcc = matthews(covariance, spread)
     positive, rest = categories.names.at(categories.axis, code), t("teaching.classifier.rest")
     corner = t("teaching.classifier.corner")
     rows = [
@@ -41,7 +36,7 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
     cells = {t(f"terms.{rate.name}"): result(rate, Number.PERCENT) for rate in rates}
     parts = [Grid([*map(Row, rows)]), figures(cells | {t("terms.mcc"): result(mcc)})]
     tasks = [
-        Task("cells", [tp, fp, fn, tn, *margins]),
+        Task("cells", [tp, fp, fn, tn, pp, pn, p, n]),
         Task("two_classes", rates),
         Task("mcc", [mcc]),
     ]
@@ -52,6 +47,6 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
         Mistake("rates_swapped", ppv, sensitivity),
         Mistake("rates_swapped", specificity, npv),
         Mistake("rates_swapped", npv, specificity),
-        Mistake("no_root", mcc, (tp * tn - fp * fn) / spread),
+        Mistake("no_root", mcc, covariance / spread),
     ]
     return [Page("two_classes", parts, tasks, mistakes)]

@@ -55,10 +55,8 @@ def as_cells(values: object) -> Values:
 
 
 def _as_cell(value: Any) -> object:
-    return value if value is None or type(value) is str else _number_or_text(value)
-
-
-def _number_or_text(value: Any) -> float | str:
+    if value is None:
+        return None
     return str(value) if isinstance(value, str) else float(value)
 
 

@@ -88,15 +88,31 @@ def _fraction(x: float, a: float, b: float) -> float:
     return 1 / (a * total)
 
 
-def _function(name: str, one: Callable[..., float], arguments: int, *fixed: int) -> Function:
+def _binomial(k: float, n: float, p: float, _cumulative: float) -> float:
+    if not (0 <= k <= n and 0 <= p <= 1):
+        return math.nan
+    if p in (0, 1):
+        return float(p == 0 or int(k) == int(n))
+    n = int(n)
+
+    # By logarithms, since 0.5 ** 2000 is 0 as a float.
+    def term(i: int) -> float:
+        ways = math.lgamma(n + 1) - math.lgamma(i + 1) - math.lgamma(n - i + 1)
+        return math.exp(ways + i * math.log(p) + (n - i) * math.log(1 - p))
+
+    return math.fsum(map(term, range(int(k) + 1)))
+
+
+def _function(name: str, one: Callable[..., float], *takes: Takes | int) -> Function:
     def compute(*values: Values) -> Values:
         return each(one, *map(operands, values)).astype(np.float64)
 
-    return Function(name, compute, (Takes.NUMBER,) * arguments + fixed, INEXACT)
+    return Function(name, compute, takes, INEXACT)
 
 
-NORMSINV = _function("NORMSINV", _normal, 1)
-TINV = _function("TINV", _student, 2)
-BETAINV = _function("BETAINV", _beta, 3)
-NORMSDIST = _function("NORMSDIST", _normal_tail, 1)
-TDIST = _function("TDIST", _student_tails, 2, 2)
+NORMSINV = _function("NORMSINV", _normal, Takes.NUMBER)
+NORMSDIST = _function("NORMSDIST", _normal_tail, Takes.NUMBER)
+TINV = _function("TINV", _student, Takes.NUMBER, Takes.NUMBER)
+TDIST = _function("TDIST", _student_tails, Takes.NUMBER, Takes.NUMBER, 2)
+BETAINV = _function("BETAINV", _beta, Takes.NUMBER, Takes.NUMBER, Takes.NUMBER)
+BINOMDIST = _function("BINOMDIST", _binomial, Takes.WHOLE, Takes.WHOLE, Takes.NUMBER, 1)

@@ -325,3 +325,8 @@ def let(name: str, expr: Operand, *along: Axis) -> Block:
 def given(name: str, values: object, *axes: Axis) -> Block:
     """Cells that hold numbers, text or None, nested in the order of `axes`."""
     return Block(name, axes, as_cells(values).reshape([axis.size for axis in axes]))
+
+
+def numbered(name: str, axis: Axis) -> Block:
+    """Cells that hold 1, 2, 3, … along `axis`."""
+    return given(name, np.arange(axis.size) + 1, axis)

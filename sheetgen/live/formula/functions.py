@@ -102,6 +102,11 @@ def ROUND(value: Values, digits: Values) -> Values:
     return np.asarray(np.sign(number) * rounded / scale + 0.0)
 
 
+@declare(Takes.NUMBER, gives=NUMBER)
+def INT(value: Values) -> Values:
+    return np.floor(operands(value))
+
+
 @declare(Takes.TEXT, Takes.TEXT, gives=TRUTH)
 def EXACT(left: Values, right: Values) -> Values:
     return logical(np.asarray(texts(left) == texts(right)), left, right)
@@ -159,6 +164,18 @@ def DEVSQ(cells: Values) -> Values:
     deviations = N.compute(cells) - AVERAGE.compute(cells)[..., np.newaxis]
     squares = np.where(is_number(cells), deviations**2, 0).sum(axis=-1)
     return np.where(COUNT.compute(cells) > 0, squares, np.nan)
+
+
+@declare(Takes.LIST, gives=INEXACT)
+def STDEV(cells: Values) -> Values:
+    return np.asarray(np.sqrt(DEVSQ.compute(cells) / (COUNT.compute(cells) - 1)))
+
+
+@declare(Takes.RANGE, Takes.RANGE)
+def SUMXMY2(first: Values, second: Values) -> Values:
+    """Excel passes over gaps, and LibreOffice does not."""
+    gaps = numbers(first, empty=np.nan) - numbers(second, empty=np.nan)
+    return np.asarray((gaps**2).sum(axis=-1))
 
 
 def _extreme(pick: np.ufunc, worst: float, lists: tuple[Values, ...]) -> Values:
@@ -250,3 +267,15 @@ def LARGE(cells: Values, rank: Values) -> Values:
     # NaN sorts last, so a rank past the last number is an error, as it should be.
     found = INDEX.compute(-np.sort(-numbers(cells, empty=np.nan), axis=-1), rank)
     return np.where(is_error(cells).any(axis=-1), np.nan, found)
+
+
+@declare(Takes.RANGE, Takes.WHOLE, gives=picked)
+def SMALL(cells: Values, rank: Values) -> Values:
+    return LARGE.compute(cells, COUNT.compute(cells)[..., np.newaxis] + 1 - operands(rank))
+
+
+@declare(Takes.RANGE, gives=INEXACT)
+def MEDIAN(cells: Values) -> Values:
+    middle = (COUNT.compute(cells)[..., np.newaxis] + 1) / 2
+    above, below = (LARGE.compute(cells, rank(middle)) for rank in (np.floor, np.ceil))
+    return np.asarray((above + below) / 2)

@@ -13,7 +13,6 @@ from sheetgen.live import limits
 from sheetgen.live.formula import signatures
 from sheetgen.live.formula.columns import Below, Frequency, Running
 from sheetgen.live.formula.counting import COMPARISON
-from sheetgen.live.formula.distances import SUMXMY2
 from sheetgen.live.formula.distributions import BETAINV
 from sheetgen.live.formula.expression import (
     Call,
@@ -38,6 +37,7 @@ from sheetgen.live.formula.functions import (
     IF,
     IFERROR,
     INDEX,
+    INT,
     ISNUMBER,
     ISTEXT,
     LARGE,
@@ -49,9 +49,9 @@ from sheetgen.live.formula.functions import (
     SUMIF,
     SUMIFS,
     SUMPRODUCT,
+    SUMXMY2,
 )
 from sheetgen.live.formula.operators import DIVIDE, JOIN, POWER
-from sheetgen.live.formula.ranks import INT
 from sheetgen.live.formula.signatures import (
     ANY_TEXT,
     FRACTION,
