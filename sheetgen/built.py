@@ -1,12 +1,12 @@
 """A book's figures at once, and its file's bytes on demand, in the user's language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sheetgen.errors import InputError
 from sheetgen.live.limits import LimitError
 from sheetgen.live.manifest import ListedFigure
-from sheetgen.live.workbook.plan import Inset, Plan
+from sheetgen.live.workbook.plan import Plan
 from sheetgen.live.workbook.spec import Book, Wording
 from sheetgen.locales import current_language, language, t, template
 from sheetgen.progress import progress
@@ -16,8 +16,8 @@ _MANY_CELLS = 1_000_000  # a few seconds' worth
 
 
 class BuiltBook:
-    def __init__(self, book: Book, insets: Sequence[Inset] = ()) -> None:
-        self.plan = Plan(book, insets)
+    def __init__(self, book: Book | Plan) -> None:
+        self.plan = book if isinstance(book, Plan) else Plan(book)
         self._wording = Wording(
             current_language(),
             t("undefined.word"),
@@ -28,7 +28,7 @@ class BuiltBook:
         self._listed = self.plan.figures()
         self.figures = tuple(map(_figure, self._listed))
         self.inputs = self.plan.inputs
-        self.notes = tuple(book.notes)
+        self.notes = tuple(self.plan.book.notes)
 
     def content(self) -> bytes:
         """The xlsx file, in the language in which the book was built."""

@@ -30,6 +30,7 @@ from sheetgen.lab.setup.groups import chosen_groups
 from sheetgen.lab.setup.loading import own_files
 from sheetgen.lab.setup.people import PARTICIPANT, People, Student
 from sheetgen.lab.setup.roster import read_gradebook, read_roster
+from sheetgen.live.workbook.recall import Memory
 from sheetgen.locales import current_language, language, t
 from sheetgen.output import write_atomically
 from sheetgen.progress import tracked
@@ -87,13 +88,18 @@ def handout(
         )
 
         def write(share: Sequence[Student]) -> list[Handout]:
-            done = []
+            done, memory = [], Memory()
             for student in tracked(share, t("lab.progress.writing")):
                 ticket, file = dealt[student]
                 with language(lab.spec.language):
                     done.append(
                         write_handout(
-                            lab.exercise(ticket), ticket, file, keys[student], force=force
+                            lab.exercise(ticket),
+                            ticket,
+                            file,
+                            keys[student],
+                            memory=memory,
+                            force=force,
                         )
                     )
             return done

@@ -16,7 +16,8 @@ from sheetgen.lab.handouts.screen import Bar, screen
 from sheetgen.lab.handouts.ticket import Ticket
 from sheetgen.live.formula.expression import Block, Source
 from sheetgen.live.references import Area
-from sheetgen.live.workbook.plan import Inset
+from sheetgen.live.workbook.plan import Inset, Plan
+from sheetgen.live.workbook.recall import Memory
 from sheetgen.live.workbook.spec import Beside, Book, Cell, Grid, Part, Role
 from sheetgen.output import write_atomically
 
@@ -45,13 +46,15 @@ def write_handout(
     key: Path,
     names: Mapping[int, str] | None = None,
     *,
+    memory: Memory,
     force: bool,
 ) -> Handout:
     book, insets = _worked_book(exercise, ticket, names_block(ticket, names or {}))
-    for path, emptied in ((key, ()), (file, [*exercise.answers, *exercise.questions.values()])):
-        built = BuiltBook(replace(book, emptied=emptied), insets)
-        write_atomically(path, built.content(), force=force)
-    areas = built.plan.printer.areas
+    worked = Plan(book, insets, memory)
+    to_fill = worked.emptying([*exercise.answers, *exercise.questions.values()])
+    for path, plan in ((key, worked), (file, to_fill)):
+        write_atomically(path, BuiltBook(plan).content(), force=force)
+    areas = worked.printer.areas
     holders = ticket.members if ticket.holder is None else [ticket.members[ticket.holder]]
     return Handout(
         file,

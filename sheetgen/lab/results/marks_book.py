@@ -28,7 +28,7 @@ from sheetgen.live.formula.functions import (
     ROUND,
     SUM,
 )
-from sheetgen.live.workbook.plan import Inset
+from sheetgen.live.workbook.plan import Inset, Plan
 from sheetgen.live.workbook.spec import (
     Book,
     Cell,
@@ -68,7 +68,7 @@ def marks_book(lab: Lab, gradebook: Gradebook) -> BuiltBook:
     if isinstance(lab, ExcerptLab):
         sheets += disputes_sheet(lab, list({m.ticket.deal: m for m in gradebook.counted}.values()))
     stamp = listing_of(lab.spec, gradebook).stamp
-    return BuiltBook(Book(lab.spec.title, sheets, properties={"marks": stamp}), insets)
+    return BuiltBook(Plan(Book(lab.spec.title, sheets, properties={"marks": stamp}), insets))
 
 
 def listing_of(spec: Spec, gradebook: Gradebook) -> Listing:

@@ -105,7 +105,9 @@ def merge(
                 ticket = replace(groups[number][0].ticket, holder=None, edition=EDITION)
                 exercise = Exercise(lab.spec, lab.lesson(ticket, codes))
                 names = _typed_names(groups[number])
-                merged.append(write_handout(exercise, ticket, *paths[number], names, force=force))
+                merged.append(
+                    write_handout(exercise, ticket, *paths[number], names, memory={}, force=force)
+                )
         people = People(read_roster(lab.spec, lab.folder, read_gradebook(lab.spec, lab.folder)))
         shares = [
             (students[0], workbook.file.name, workbook.file.read_bytes())

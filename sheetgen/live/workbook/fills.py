@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -10,6 +11,8 @@ from sheetgen.live import limits
 from sheetgen.live.formula.columns import Frequency
 from sheetgen.live.formula.expression import Cases, Expr, FormulaError
 from sheetgen.live.formula.pattern import Pattern
+from sheetgen.live.formula.place import Place
+from sheetgen.live.formula.printer import Printer
 from sheetgen.live.limits import LimitError
 from sheetgen.live.manifest import LiveCell, Region
 from sheetgen.live.workbook.layout import Patch
@@ -25,16 +28,11 @@ def patch_fills(plan: Plan, patch: Patch, look: Hashable, regions: list[Region])
         yield given
         return
     try:
-        patterns = list(plan.printer.patterns(content, place))
+        patterns, own = plan.printed(partial(_printed, plan.printer), content, place)
     except FormulaError as error:
         raise FormulaError(f"{patch.block.name}: {error}") from None
+    regions += own
     for number, (part, pattern) in enumerate(patterns):
-        if pattern.is_longer_than(limits.FORMULA_LENGTH - len("=")):
-            raise LimitError("long_formula", place.sheet)
-        formulas = iter(Pattern(["=", *pattern.pieces], pattern.height, pattern.width))
-        for area in part.areas():
-            size = len(area.rows) * len(area.columns)
-            regions.append(Region(area, islice(formulas, size), place.pinned))
         if isinstance(content, Frequency):  # its first cell holds the formula, the others values
             (area,) = place.areas()
             yield given
@@ -51,6 +49,20 @@ def patch_fills(plan: Plan, patch: Patch, look: Hashable, regions: list[Region])
         if isinstance(content, Cases):
             shown = values.take(number, (place.each, place.down, place.across).index(content.axis))
         yield Fill(part.rows(), part.column, look, shown.reshape(-1, pattern.width), pattern)
+
+
+def _printed(
+    printer: Printer, content: Expr, place: Place
+) -> tuple[list[tuple[Place, Pattern]], list[Region]]:
+    patterns, regions = list(printer.patterns(content, place)), []
+    for part, pattern in patterns:
+        if pattern.is_longer_than(limits.FORMULA_LENGTH - len("=")):
+            raise LimitError("long_formula", place.sheet)
+        formulas = iter(Pattern(["=", *pattern.pieces], pattern.height, pattern.width))
+        for area in part.areas():
+            size = len(area.rows) * len(area.columns)
+            regions.append(Region(area, islice(formulas, size), place.pinned))
+    return patterns, regions
 
 
 def manifest_fills(entries: Iterable[Sequence[object]]) -> list[Fill]:

@@ -1,8 +1,10 @@
 """A book with everything placed: the one source of its formulas, values and addresses."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -17,7 +19,10 @@ from sheetgen.live.formula.printer import Printer
 from sheetgen.live.formula.trees import cells_read
 from sheetgen.live.manifest import ListedFigure
 from sheetgen.live.workbook.layout import Patch, lay_out
+from sheetgen.live.workbook.recall import Memory, Recall, RecallingEvaluator
 from sheetgen.live.workbook.spec import Book, Cell, Published, Role
+
+_Printed = TypeVar("_Printed")
 
 
 class Inset(Struct, frozen=True):
@@ -30,8 +35,11 @@ class Inset(Struct, frozen=True):
 
 
 class Plan:
-    def __init__(self, book: Book, insets: Sequence[Inset] = ()) -> None:
+    def __init__(
+        self, book: Book, insets: Sequence[Inset] = (), memory: Memory | None = None
+    ) -> None:
         self.book = book
+        self.emptied: Collection[Block] = ()  # laid out and referred to, but left empty
         self.pages = [lay_out(sheet) for sheet in book.sheets]
         places: dict[Block, Place] = {}
         for patch in (patch for page in self.pages for patch in page.patches):
@@ -49,9 +57,28 @@ class Plan:
             page.patches.append(Patch(inset.cell, inset.block, places[inset.block]))
         check_array_readers(places)
         self.patches = [patch for page in self.pages for patch in page.patches]
-        self.evaluator = book.evaluator or Evaluator(
-            {b: np.full([a.size for a in b.axes], None) for b in book.emptied}
+        self._recall = None if memory is None else Recall(memory, self.printer)
+        self.evaluator = book.evaluator or self._evaluator({})
+
+    def emptying(self, blocks: Collection[Block]) -> "Plan":
+        """The same layout, with values worked out afresh from those blocks being empty."""
+        plan = copy(self)
+        plan.emptied = blocks
+        plan.evaluator = self._evaluator(
+            {b: np.full([a.size for a in b.axes], None) for b in blocks}
         )
+        return plan
+
+    def _evaluator(self, typed: Mapping[Block, Values]) -> Evaluator:
+        return RecallingEvaluator(self._recall, typed) if self._recall else Evaluator(typed)
+
+    def printed(
+        self, work: Callable[[Expr, Place], _Printed], expr: Expr, here: Place, *more: Hashable
+    ) -> _Printed:
+        """What `work` gives, which depends only on `more` and on the formula's text there."""
+        if self._recall is None:
+            return work(expr, here)
+        return self._recall.once(partial(work, expr, here), expr, here, *more)
 
     def values(self, block: Block) -> Values:
         """By rectangle, row and column."""
@@ -66,7 +93,7 @@ class Plan:
         if patch.heads_sortable:
             typed = {other.block for other in self.patches if other.cell.role is Role.INPUT}
             return any(cells.block in typed for cells in cells_read(patch.block))
-        return isinstance(patch.block.content, Expr) and patch.block not in self.book.emptied
+        return isinstance(patch.block.content, Expr) and patch.block not in self.emptied
 
     def cell_count(self) -> int:
         return sum(math.prod(patch.place.shape) for patch in self.patches)

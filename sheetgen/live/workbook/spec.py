@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Literal
 
 from msgspec import Struct, field
 
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source
+from sheetgen.live.formula.expression import Axis, Expr, Source
 
 
 class Role(Enum):
@@ -174,7 +174,6 @@ class Book(Struct, frozen=True):
     inputs: Mapping[str, Source] = field(default_factory=dict)  # ranges, by header
     notes: Sequence[str] = ()
     properties: Mapping[str, str] = field(default_factory=dict)  # kept in the manifest
-    emptied: Collection[Block] = ()  # laid out and referred to, but left empty
     evaluator: Evaluator | None = None  # that already has some of its values
 
 

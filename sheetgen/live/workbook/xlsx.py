@@ -74,8 +74,11 @@ class _Writer:
         names = {p.block: p.cell.defined_name for p in plan.patches if p.cell.defined_name}
         # Excel 2007's conditional formats reach another sheet only through a name.
         self._rule_printer = replace(plan.printer, names=names)
-        for block, name in names.items():
-            self._book.define_name(name, f"={plan.printer.areas(block.whole())[0].anchored()}")
+        self._names = tuple(
+            (name, plan.printer.areas(block.whole())[0]) for block, name in names.items()
+        )
+        for name, area in self._names:
+            self._book.define_name(name, f"={area.anchored()}")
 
     def page(self, page: LaidOutSheet) -> tuple[Sizes, list[tuple[Patch, Format]]]:
         """Everything but its cells, for which it gives sizes and looks."""
@@ -91,7 +94,7 @@ class _Writer:
         for row, column, chart in page.charts:
             self._chart(sheet, row, column, chart)
         # In an exercise, filling down would carry the warning into the answers.
-        if not (self._plan.book.emptied or page.sheet.hidden):
+        if not (self._plan.emptied or page.sheet.hidden):
             self._warn_of_formulas(sheet, page)
         _set_up(sheet, page, sizes)
         return sizes, looks
@@ -163,7 +166,9 @@ class _Writer:
                 bound = f'"{value}"' if isinstance(value, str) else value
                 rule = {"type": "cell", "criteria": operator.symbol, "value": bound}
                 return [rule] * patch.place.shape[0]
-        formulas = self._rule_printer.corner_formulas(when, patch.place)
+        formulas = self._plan.printed(
+            self._rule_printer.corner_formulas, when, patch.place, self._names
+        )
         return [{"type": "formula", "criteria": formula} for formula in formulas]
 
     def _validation(self, patch: Patch) -> dict[str, Any] | None:
