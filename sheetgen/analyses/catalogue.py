@@ -173,10 +173,6 @@ AGREEMENT: Catalogue = (
     ),
 )
 
-# What each variable of a codebook gets.
-OF_A_VARIABLE: Catalogue = tuple(
-    one for one in AGREEMENT if one.key not in ("workers", "flags", "methods", "disagreements")
-)
 KAPPAS = ("fleiss_kappa", "cohen_kappa", "conger_kappa")
 _ALPHAS = ("krippendorff_alpha", "alpha_masi")
 _ROW = {
@@ -223,7 +219,7 @@ SPANS: Catalogue = (
     Analysis("gold", {"gold"}, [*_AGAINST_GOLD, *_SPAN_F1]),
     Analysis("pairs", {"several"}, _SPAN_F1),
     Analysis("confusions", set()),
-    Analysis("tokens", {"tokens"}, [Metric("token_kappa", headline=True, of_gold=True)]),
+    Analysis("tokens", {"tokens"}, [Metric("token_kappa", headline=True)]),
 )
 
 _OF_A_MATRIX = [
@@ -283,6 +279,14 @@ def metrics(catalogue: Catalogue) -> dict[str, Metric]:
     for metric in (metric for analysis in catalogue for metric in analysis.metrics):
         found.setdefault(metric.name, metric)
     return found
+
+
+def of_a_variable(catalogue: Catalogue, *, brief: bool = False, pairs: bool = True) -> Catalogue:
+    """What a variable of a codebook gets. A `brief` one has no details, but perhaps its `pairs`."""
+    left_out = {"workers", "flags", "methods", "disagreements"}
+    if brief:
+        left_out |= {"diagnosis", "kendall", *(() if pairs else ("contingency", "cohen", "limits"))}
+    return [analysis for analysis in catalogue if analysis.key not in left_out]
 
 
 def variable_row(figures: Mapping[str, _Figure]) -> dict[str, _Figure]:

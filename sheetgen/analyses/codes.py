@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from sheetgen.analyses import size
 from sheetgen.analyses.inputs import ItemRows
-from sheetgen.analyses.section import Section, sheet
+from sheetgen.analyses.section import Section
 from sheetgen.live.formula.expression import Block, Expr, Source, add, free_axes, let
 from sheetgen.live.formula.functions import EXACT, IF, MATCH, SUMPRODUCT
-from sheetgen.live.workbook.spec import Highlight, Look, Role
-from sheetgen.live.workbook.tables import Column, centred, count, table
+from sheetgen.live.workbook.spec import Highlight, Look
+from sheetgen.live.workbook.tables import Column, centred, count
 from sheetgen.statistics.categories import Categories, Labelled, folded_case
 
 
@@ -44,12 +44,8 @@ def _code(categories: Categories, cell: Block) -> Expr:
     return IF(SUMPRODUCT(same * 1) > 1, exact(alike), code) if alike else code
 
 
-def codes_section(
-    items: ItemRows, categories: Categories, columns: Sequence[Labelled]
-) -> Section | None:
-    """The sheet of codes, where the labels need one."""
-    if not categories.coded or not columns:
-        return None
+def codes_section(items: ItemRows, columns: Sequence[Labelled]) -> Section | None:
+    """The sheet of codes, for the columns whose labels need one."""
     shown = [
         Column(
             column.header.ref,
@@ -57,6 +53,6 @@ def codes_section(
             next(iter(free_axes(column.header.dims)), None),
         )
         for column in columns
+        if column.keys is not column.cells
     ]
-    grid = table(items.axis, [items.copy(), *shown], long=True)
-    return Section(sheet("codes", [grid], Role.WORKING))
+    return Section(items.sheet("codes", shown)) if shown else None

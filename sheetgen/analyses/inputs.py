@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Codes, Crowd, Panel, TextColumn
+from sheetgen.data.tables.statistics import Numbers
 from sheetgen.errors import InputError
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let, numbered
 from sheetgen.live.formula.functions import (
@@ -22,7 +23,7 @@ from sheetgen.live.formula.functions import (
     SUM,
     SUMPRODUCT,
 )
-from sheetgen.live.workbook.spec import Cell, Grid, Highlight, Look, Number, Part, Role, Row
+from sheetgen.live.workbook.spec import Cell, Grid, Highlight, Look, Number, Part, Role, Row, Sheet
 from sheetgen.live.workbook.tables import (
     Column,
     caption,
@@ -67,6 +68,10 @@ class ItemRows:
         """The cells that positions in `values` stand for. A gap, -1, is an empty cell."""
         return self.block(name, np.array([*values, None], dtype=object)[codes], *across)
 
+    def measured(self, name: str, values: Numbers, across: Axis) -> Block:
+        """A gap, NaN, is an empty cell."""
+        return self.block(name, np.where(np.isnan(values), np.array(None), values), across)
+
     def columns(self) -> list[Column]:
         carried = (Column(c.header, name(self.block("text", c.cells))) for c in self._carried)
         return [Column(self.header, name(self.names)), *carried]
@@ -79,6 +84,10 @@ class ItemRows:
         """The same with each item's position, where no one reads the rows one by one."""
         numbers = numbered("numbers", self.axis)
         return Column(t("item_terms.number"), count(numbers))
+
+    def sheet(self, key: str, columns: Iterable[Column]) -> Sheet:
+        """Workings with a row for each item."""
+        return sheet(key, [table(self.axis, [self.copy(), *columns], long=True)], Role.WORKING)
 
     def name_of(self, cell: Source) -> Expr:
         return blank_or(cell, self._kinds)
@@ -104,6 +113,16 @@ def annotator_headers(votes: Panel | Crowd) -> list[str]:
     if isinstance(votes, Panel):
         return [*votes.annotators]
     return [t("data.slot", number=number + 1) for number in range(votes.codes.shape[1])]
+
+
+def by_header(cells: Source, across: Axis) -> dict[str, Source]:
+    """The range of each column, by the header in its tag."""
+    return {tag["of"][0]: cells.at(across, k).whole() for k, tag in enumerate(across.tags)}
+
+
+def headed(name: str, headers: Sequence[str]) -> Axis:
+    """An axis of columns, whose figures are `of` their headers."""
+    return Axis(name, len(headers), [{"of": [header]} for header in headers])
 
 
 def uncompleted(text: str, labels: Iterable[object]) -> str:

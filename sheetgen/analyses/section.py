@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from sheetgen.live.formula.expression import Block, Expr
-from sheetgen.live.workbook.spec import Cell, Grid, Part, Published, Role, Sheet
-from sheetgen.live.workbook.tables import listing, name, note
+from sheetgen.live.workbook.spec import Cell, Grid, Part, Published, Role, Row, Sheet
+from sheetgen.live.workbook.tables import Column, count, listing, name, note
 from sheetgen.locales import t
 from sheetgen.statistics.undefined import Measure
 
@@ -35,6 +35,20 @@ def publish(*blocks: Block, why: Block | None = None, of: tuple[str, ...] = ()) 
         Published(block.name, block, why or (block.why if isinstance(block, Measure) else None), of)
         for block in blocks
     ]
+
+
+def titled(key: str, /, **cells: Cell | None) -> list[Column]:
+    """A column for each of the cells, under the text that its name has under `key`."""
+    return [Column(t(f"{key}.{title}"), cell) for title, cell in cells.items() if cell]
+
+
+def code_column(codes: Block | None) -> Column | None:
+    return Column(t("labels.code"), count(codes)) if codes else None
+
+
+def value_rows(cells: Mapping[str, Cell]) -> Grid:
+    """A row for each of the cells, beside the text of its key."""
+    return Grid([Row([name(t(key)), cell]) for key, cell in cells.items()])
 
 
 def steps(key: str, values: Mapping[str, Cell], reading: Expr | None = None) -> Grid:

@@ -12,6 +12,7 @@ from sheetgen.analyses.section import Section
 from sheetgen.live.formula.expression import Expr, Source
 from sheetgen.live.workbook.spec import Cell, Chart, Number, Part, Published, Role
 from sheetgen.live.workbook.tables import Column, result
+from sheetgen.locales import t
 
 
 class Headline(NamedTuple):
@@ -73,6 +74,11 @@ class Study:
     def cell(self, name: str, content: Expr, named: str | None = None) -> Cell:
         """A result, in the format that its figure declares."""
         return result(content, self.number(name), named)
+
+    def column(self, figure: Source, named: str | None = None) -> Column:
+        """Of a figure, or of a copy of it, under its term."""
+        name = figure.ref.block.name
+        return Column(t(f"terms.{name}"), self.cell(name, figure, named))
 
     def contributions(self) -> dict[str, Contribution]:
         folder = type(self).__module__.rpartition(".")[0]

@@ -9,14 +9,14 @@ from sheetgen.statistics.scores import f1_score, hit_rate
 from sheetgen.statistics.undefined import Guard, measure
 from sheetgen.statistics.wilson import Interval, wilson
 
-_CELLS = ("TP", "FP", "FN", "TN")
+CELLS = ("TP", "FP", "FN", "TN")
 
 
 class Binary:
     """One table for each position of the axis that TP, FP, FN and TN run along."""
 
     def __init__(self, counts: Iterable[Expr], z: Expr) -> None:
-        self.tp, self.fp, self.fn, self.tn = tp, fp, fn, tn = [*map(let, _CELLS, counts)]
+        self.tp, self.fp, self.fn, self.tn = tp, fp, fn, tn = [*map(let, CELLS, counts)]
         self.positives, self.negatives = p, n = let("P", tp + fn), let("N", fp + tn)
         self.predicted_positives = pp = let("PP", tp + fp)
         self.predicted_negatives = pn = let("PN", fn + tn)
@@ -34,6 +34,7 @@ class Binary:
         self.npv = rate("npv", hit_rate(tn, fn), pn, "none_predicted_negative")
         self.rates = (self.sensitivity, self.specificity, self.ppv, self.npv)
 
+        self.shares = [rate.value for rate in self.rates]
         self.f1 = measure("f1", f1_score(tp, fn, fp), Guard((p + pp).eq(0), "no_positive"))
         recalls = (self.sensitivity.value, self.specificity.value)
         self.overall = overall_figures(

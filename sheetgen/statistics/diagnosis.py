@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from sheetgen.live.formula.expression import Axis, Block, Expr, firm, index, let, numbered
+from sheetgen.live.formula.expression import Axis, Block, Expr, Operand, firm, index, let, numbered
 from sheetgen.live.formula.functions import (
     AND,
     COUNTIF,
@@ -112,10 +112,13 @@ class Confusions:
         self.top_share = pick(self.times, SUM(self.times.whole()))
 
 
-def majority(counts: Expr, most: Expr, labels: Block) -> Expr:
-    """The label that an item got `most` times, unless several did."""
-    winner = INDEX(labels.whole(), MATCH(most, counts, 0))
-    return IF(most.eq(0), "", IF(COUNTIF(counts, most) > 1, sentence("terms.tie"), winner))
+def majority(counts: Expr, most: Expr, answers: Expr, entries: Operand = 1) -> Expr:
+    """The answer that an item got `most` times, unless several did.
+
+    The two ranges line up, and a lone winner has so many `entries` in them.
+    """
+    winner = INDEX(answers, MATCH(most, counts, 0))
+    return IF(most.eq(0), "", IF(COUNTIF(counts, most) > entries, sentence("terms.tie"), winner))
 
 
 def dominance_lowers(fleiss: Fleiss, bands: Bands) -> Expr:

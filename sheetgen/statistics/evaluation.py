@@ -50,7 +50,8 @@ class Evaluation:
         label, n = table.row, table.total
         self.table = table
         self.scores = scores = Scores(table)
-        self.true_negatives = let("true negatives", n - scores.support - scores.false_positives)
+        true_negatives = let("true negatives", n - scores.support - scores.false_positives)
+        self.cells = scores.hits, scores.false_positives, scores.misses, true_negatives
         self.predicted = let("predicted", scores.hits + scores.false_positives)
 
         self.accuracy = wilson(table.accuracy, n, z)

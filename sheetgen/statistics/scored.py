@@ -73,8 +73,9 @@ class Scored:
 
         return [count(side, compare) for compare in (ge, lt) for side in self.sides]
 
-    def right(self, threshold: Expr, run: Run) -> Expr:
+    def right(self, threshold: Source, run: Run) -> Expr:
         """1 where the threshold puts an item on its own side, 0 where it does not."""
+        threshold = run(threshold)
         (positive, high), (negative, low) = (self._of(side, run) for side in self._in_row)
         otherwise = IF(negative, IF(low < threshold, 1, 0), "")
         return IF(positive, IF(high >= threshold, 1, 0), otherwise)

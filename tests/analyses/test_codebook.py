@@ -120,6 +120,12 @@ def test_many_variables_lose_details_and_no_figure_changes(report, monkeypatch, 
     assert found_alphas(brief) == found_alphas(report)
 
 
+def test_the_labels_of_many_annotators_are_not_listed(monkeypatch):
+    monkeypatch.setattr(size, "LIMITS", replace(size.LIMITS, listed_annotators=1))
+    report = sheetgen.agreement(wide(coded(0)), codebook=CODEBOOK, write=False)
+    assert found_alphas(report) == pytest.approx(alphas(coded(0)))
+
+
 def test_the_figures_follow_their_own_cells_and_check_names_their_variable(report):
     assert_live(report.output)
     assert_portable(report.output)

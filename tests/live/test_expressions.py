@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sheetgen.live.formula import distributions, functions
+from sheetgen.live.formula import distributions, functions, words
 from sheetgen.live.formula.distributions import BETAINV, NORMSINV, TINV
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Axis, Function, as_expr, given, let
@@ -89,7 +89,7 @@ def test_a_formula_is_shown_as_a_french_program_would():
 
 
 def test_every_function_has_its_name_in_the_languages():
-    declared = (f for m in (distributions, functions) for f in vars(m).values())
+    declared = (f for m in (distributions, functions, words) for f in vars(m).values())
     names = {f"functions.names.{f.name}" for f in declared if isinstance(f, Function)}
     assert {"functions.names.SUM"} <= names <= all_texts("fr").keys()
 

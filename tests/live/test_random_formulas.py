@@ -7,7 +7,7 @@ from contextlib import suppress
 from books import assert_portable, recomputed
 
 from sheetgen.built import BuiltBook
-from sheetgen.live.formula import distributions, functions, operators
+from sheetgen.live.formula import distributions, functions, operators, words
 from sheetgen.live.formula.cells import is_error
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import (
@@ -28,7 +28,7 @@ from sheetgen.live.workbook.spec import Book, Sheet
 from sheetgen.live.workbook.tables import Column, name, table
 from sheetgen.readback.recalc.cells import same_value
 
-MODULES = (distributions, functions)
+MODULES = (distributions, functions, words)
 FUNCTIONS = [*{f: 0 for m in MODULES for f in vars(m).values() if isinstance(f, Function)}]
 OPERATORS = [o for o in vars(operators).values() if isinstance(o, operators.Operator)]
 CONSTANTS = [0, 1, 1, 2, 3, -1, 0.5, 0.1, -2.5, *map(Words, ["", "a", "A", "b c", "2"])]

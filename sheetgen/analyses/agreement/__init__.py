@@ -11,6 +11,7 @@ from sheetgen.analyses.catalogue import PARTS
 from sheetgen.analyses.codes import codes_section
 from sheetgen.analyses.inputs import (
     bands_parts,
+    by_header,
     label_cell,
     number_cell,
     settings_section,
@@ -75,7 +76,7 @@ def workings(study: ItemStudy, found: Contribution) -> list[Section | None]:
     return [
         _workings_section(found),
         _terms_section(study, found.terms),
-        codes_section(study.items, study.categories, study.label_columns),
+        codes_section(study.items, study.label_columns),
     ]
 
 
@@ -145,13 +146,7 @@ def _terms_section(study: ItemStudy, terms: Sequence[Column]) -> Section | None:
 
 
 def inputs_of(study: ItemStudy) -> dict[str, Source]:
-    inputs: dict[str, Source] = {}
-    if study.panel and study.votes:
-        for number, header in enumerate(study.panel.annotators):
-            inputs[header] = study.votes.cells.at(study.annotator, number).whole()
+    inputs = by_header(study.votes.cells, study.annotator) if study.panel and study.votes else {}
     if study.gold and study.data.gold:
         inputs[study.data.gold.header] = study.gold.cells.whole()
-    if study.judges and study.data.judges:
-        for number, header in enumerate(study.data.judges.names):
-            inputs[header] = study.judges.cells.at(study.judge, number).whole()
-    return inputs
+    return inputs | (by_header(study.judges.cells, study.judge) if study.judges else {})

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from sheetgen.analyses.agreement.estimates import (
-    coefficients_of,
-    conger_of,
-    shares_of,
-    terms_of,
-)
+from sheetgen.analyses.agreement.estimates import coefficients_of, conger_of, shares_of, terms_of
 from sheetgen.analyses.agreement.pair_tables import item_terms
 from sheetgen.analyses.agreement.study import AgreementStudy, ItemStudy, Pairing
 from sheetgen.analyses.charts import BELOW_CHANCE, column_chart
 from sheetgen.analyses.inputs import bands_parts, by_label, confidence_parts
-from sheetgen.analyses.section import Section, publish, sheet
+from sheetgen.analyses.section import Section, code_column, publish, sheet, value_rows
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Block, Source, given, let
 from sheetgen.live.formula.functions import ISTEXT
-from sheetgen.live.workbook.spec import Chart, Grid, Number, Part, Published, Row, Series
+from sheetgen.live.workbook.spec import Chart, Grid, Number, Part, Published, Series
 from sheetgen.live.workbook.tables import (
     Column,
     caption,
@@ -68,7 +63,7 @@ def contribute(study: AgreementStudy) -> Contribution:
             own, new = _figures(kappa, kappa.kappa), weights.name != pairing.cohen.kappa.name
             figures += _publish(weights.name, own, kappa.reading, *pairing.gold, new=new)
 
-    shown = Grid([Row([name(t("confidence.level")), working(level, Number.PERCENT)])])
+    shown = value_rows({"confidence.level": working(level, Number.PERCENT)})
     left_out = isinstance(study, ItemStudy) and study.notes(
         no_conger=shares_of(study) and not conger_of(study)
     )
@@ -143,13 +138,13 @@ def _conger(study: AgreementStudy) -> list[Part]:
         return []
     columns = [
         Column(t("labels.label"), name(conger.heading.names)),
-        Column(t("labels.code"), count(conger.heading.codes)) if conger.heading.codes else None,
+        code_column(conger.heading.codes),
         Column(t("workings.conger.sum"), working(conger.sums)),
         Column(study.votes.header.ref, working(conger.influence), study.annotator),
     ]
     return [
         caption(t("terms.conger_kappa")),
-        Grid([Row([name(t("workings.conger.pairs")), count(conger.pairs)])]),
+        value_rows({"workings.conger.pairs": count(conger.pairs)}),
         by_label(study.categories, {t("workings.conger.sum"): working(conger.sums_across)}),
         table(study.label, columns),
         small_print(t("workings.conger.how")),

@@ -27,7 +27,7 @@ def contribute(study: ItemStudy) -> Contribution:
     listed = most_disputed(fleiss.p_i, study.common.evaluator)
     counts = listed(fleiss.n_ij.over(study.label))
     most = let("most", MAX(counts))
-    winner = majority(counts, most, study.categories.names)
+    winner = majority(counts, most, study.categories.names.whole())
     few = size.copies_labels(study.item.size * study.annotator.size)
     kinds, copies = set(map(type, study.categories.values)), []
     for column in (study.gold, study.votes if few else None):

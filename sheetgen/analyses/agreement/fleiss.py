@@ -8,7 +8,7 @@ from sheetgen.analyses.inputs import by_label, label_columns
 from sheetgen.analyses.section import Check, Section, publish, sheet, steps
 from sheetgen.analyses.study import Contribution, Headline
 from sheetgen.live.formula.functions import COUNTA, IF, ISNUMBER, MAX, SUM
-from sheetgen.live.workbook.spec import Highlight, Look, Part, Role, Series
+from sheetgen.live.workbook.spec import Highlight, Look, Part, Series
 from sheetgen.live.workbook.tables import (
     Column,
     caption,
@@ -16,7 +16,6 @@ from sheetgen.live.workbook.tables import (
     line,
     result,
     small_print,
-    table,
     total,
     working,
 )
@@ -74,7 +73,7 @@ def fleiss_section(study: ItemStudy) -> Section:
 def counts_section(study: ItemStudy) -> Section:
     """Fleiss' table of items and labels."""
     fleiss, item = study.fleiss, study.item
-    columns = [study.items.copy()]
+    columns = []
     given = SUM(fleiss.n_ij.whole())
     if study.votes:
         cells = count(fleiss.n_ij, Highlight(Look.MUTED, fleiss.n_ij.eq(0)))
@@ -85,5 +84,4 @@ def counts_section(study: ItemStudy) -> Section:
         Column(t("counts.p_i"), working(fleiss.p_i)),
     ]
     checks = [Check("items", SUM(fleiss.n_i.over(item)) - given)]
-    page = sheet("counts", [table(item, columns, long=True)], Role.WORKING)
-    return Section(page, (), checks)
+    return Section(study.items.sheet("counts", columns), (), checks)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sheetgen.analyses.agreement.judging import Judging, judging_of
 from sheetgen.analyses.agreement.study import ItemStudy
 from sheetgen.analyses.inputs import erased, label_cell, number_cell
-from sheetgen.analyses.section import Check, Section, publish, sheet
+from sheetgen.analyses.section import Check, Section, publish, sheet, titled, value_rows
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, let
 from sheetgen.live.formula.functions import IF, INDEX, ISNUMBER, MATCH, MAX, ROUND
@@ -77,17 +77,13 @@ def _verdict(judging: Judging, test: AlternativeTest) -> Expr:
     return explain(*test.winning.guards, otherwise=told & partly)
 
 
-def _figure(study: ItemStudy, block: Block, *, here: bool = True) -> Column:
-    return Column(t(f"terms.{block.name}"), study.cell(block.name, block if here else block.ref))
-
-
 def summary(study: ItemStudy) -> Iterator[Part]:
     """It answers the question that --judges asks, and so comes first."""
     judging = judging_of(study)
     judge, test = Column(t("judges.judge"), name(judging.judges.header.ref)), judging.test
     if test:
         yield caption(t("judges.caption"))
-        shown = (_figure(study, block, here=False) for block in (test.advantage, test.winning))
+        shown = (study.column(block.ref) for block in (test.advantage, test.winning))
         verdict = Column(t("terms.reading"), note(_verdict(judging, test)))
         yield table(study.judge, [judge, *shown, verdict])
         yield small_print(t("judges.summary"))
@@ -95,7 +91,7 @@ def summary(study: ItemStudy) -> Iterator[Part]:
         yield caption(t("judges.majority"))
         items = Column(t("terms.items"), count(match.n.ref))
         remark = Column(t("terms.remark"), note(_departure(study, match)))
-        yield table(study.judge, [judge, items, _figure(study, match.accuracy, here=False), remark])
+        yield table(study.judge, [judge, items, study.column(match.accuracy.ref), remark])
 
 
 def _test(study: ItemStudy, judging: Judging, test: AlternativeTest, verdict: Block) -> list[Part]:
@@ -103,8 +99,8 @@ def _test(study: ItemStudy, judging: Judging, test: AlternativeTest, verdict: Bl
     columns = [
         Column(t("judges.judge"), name(judging.judges.header.ref)),
         Column(t("judges.tested"), count(test.tested)),
-        _figure(study, test.winning),
-        _figure(study, test.advantage),
+        study.column(test.winning),
+        study.column(test.advantage),
         Column(t("judges.beaten"), count(test.beaten)),
         Column(t("terms.reading"), note(verdict)),
     ]
@@ -181,17 +177,17 @@ def _steps(study: ItemStudy, judging: Judging) -> Iterator[Part]:
         columns = [
             Column(t("judges.judge"), name(duels.along(judges))),
             Column(t("terms.annotator"), name(duels.along(people))),
-            *(Column(t(f"judges.steps.{key}"), cell) for key, cell in cells.items()),
+            *titled("judges.steps", **cells),
             Column(t("terms.remark"), note(test.p.why)),
         ]
         yield from (caption(t("judges.test")), table(duels.axis, columns))
         harmonic = Column(t("judges.steps.harmonic"), working(test.harmonic))
         answered = Column(t("judges.steps.answered"), count(judging.answered))
         yield table(study.judge, [Column(t("judges.judge"), name(judges.ref)), harmonic, answered])
-        yield Grid([Row([name(t("judges.steps.comparable")), count(judging.comparable)])])
+        yield value_rows({"judges.steps.comparable": count(judging.comparable)})
         yield table(study.annotator, [Column(t("judges.steps.rank"), count(test.places))])
     if judging.gaps:
-        yield Grid([Row([name(t("judges.steps.span")), working(judging.gaps.span)])])
+        yield value_rows({"judges.steps.span": working(judging.gaps.span)})
     if matches := [*_matches(study, judging)]:
         label = Column(t("labels.label"), name(study.categories.names.ref))
         yield caption(t("judges.majority"))

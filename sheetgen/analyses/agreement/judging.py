@@ -2,12 +2,12 @@
 
 from sheetgen.analyses import size
 from sheetgen.analyses.agreement.study import ItemStudy
-from sheetgen.analyses.section import Section, sheet
+from sheetgen.analyses.section import Section
 from sheetgen.analyses.study import shared
 from sheetgen.live.formula.expression import Axis, Source, given, let, numbered
 from sheetgen.live.formula.functions import COUNT, COUNTIF, COUNTIFS, IF, IFERROR, SUMPRODUCT
-from sheetgen.live.workbook.spec import Cell, Number, Role
-from sheetgen.live.workbook.tables import Column, count, table, working
+from sheetgen.live.workbook.spec import Cell, Number
+from sheetgen.live.workbook.tables import Column, count, working
 from sheetgen.locales import t
 from sheetgen.statistics.categories import Labelled
 from sheetgen.statistics.judges import AlternativeTest, Gaps, Match, Votes, duels_of, lead_in_votes
@@ -91,8 +91,7 @@ class Judging:
         self._columns.append(Column(title, cell, across))
 
     def items_section(self) -> Section:
-        grid = table(self._study.item, [self._study.items.copy(), *self._columns], long=True)
-        return Section(sheet("judges.items", [grid], Role.WORKING))
+        return Section(self._study.items.sheet("judges.items", self._columns))
 
 
 @shared

@@ -4,7 +4,7 @@ from sheetgen.analyses import size
 from sheetgen.analyses.agreement.estimates import shares_of
 from sheetgen.analyses.agreement.icc import correlations_of
 from sheetgen.analyses.agreement.study import ItemStudy
-from sheetgen.analyses.section import Section, publish, sheet, steps
+from sheetgen.analyses.section import Section, code_column, publish, sheet, steps
 from sheetgen.analyses.study import Contribution, Headline, shared
 from sheetgen.live.formula.expression import Block, let, numbered
 from sheetgen.live.formula.functions import IF, ISNUMBER
@@ -70,7 +70,7 @@ def _label_ranks(study: ItemStudy, kendall: LabelConcordance) -> list[Part]:
     names, codes, header = kendall.heading.names, kendall.heading.codes, study.votes.header.ref
     counts = [
         Column(t("labels.label"), name(names)),
-        Column(t("labels.code"), count(codes)) if codes else None,
+        code_column(codes),
         Column(t("kendall.order"), working(_order(study), Number.GENERAL)),
         Column(header, count(kendall.counts), study.annotator),
     ]

@@ -10,7 +10,7 @@ from sheetgen.analyses import size
 from sheetgen.analyses.catalogue import AGREEMENT, Catalogue, Fact
 from sheetgen.analyses.codes import labelled
 from sheetgen.analyses.common import Common, Standards
-from sheetgen.analyses.inputs import annotator_headers, uncompleted
+from sheetgen.analyses.inputs import annotator_headers, headed, uncompleted
 from sheetgen.analyses.study import Study
 from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.limits import MAX_GRID, guard_size
@@ -149,7 +149,7 @@ class ItemStudy(AgreementStudy):
             self.given = self.items.block("counts", data.votes.counts, self.label)
         else:
             headers = annotator_headers(data.votes)
-            self.annotator = Axis("annotator", len(headers), [{"of": [one]} for one in headers])
+            self.annotator = headed("annotator", headers)
             self.given = self._labelled(headers, data.votes.codes, self.annotator)
         self.votes = self.given if isinstance(self.given, Labelled) else None
         self.gold = self._labelled([data.gold.header], data.gold.codes) if data.gold else None
@@ -187,7 +187,7 @@ class ItemStudy(AgreementStudy):
 
     def _judges(self, judges: Judges) -> Labelled:
         """Their cells may hold answers that are not among the labels."""
-        self.judge = Axis("judge", len(judges.names), [{"of": [name]} for name in judges.names])
+        self.judge = headed("judge", judges.names)
         answers = [*map(str, judges.answers)] if self.categories.coded else judges.answers
         cells = self.items.coded("answers", judges.codes, answers, self.judge)
         headers = [uncompleted(name, self.categories.values) for name in judges.names]

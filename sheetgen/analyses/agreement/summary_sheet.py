@@ -99,9 +99,14 @@ def share_in_words(share: Measure, key: str) -> Expr:
     return explain(*share.guards, otherwise=words)
 
 
-def headline_table(study: Study, rows: Sequence[Headline], named: str | None = None) -> Grid:
+def headline_table(
+    study: Study,
+    rows: Sequence[Headline],
+    named: str | None = None,
+    titles: Sequence[str] = ("terms.n", "terms.value"),
+) -> Grid:
     cells = [
         [name(title or t(f"terms.{key}")), count(n), study.cell(key, value.ref, named), note(words)]
         for key, n, value, words, title in rows
     ]
-    return listing([t(f"terms.{key}") for key in ("figure", "n", "value", "reading")], cells)
+    return listing([*map(t, ["terms.figure", *titles, "terms.reading"])], cells)

@@ -2,10 +2,11 @@
 
 from sheetgen.analyses.agreement.flags import flag_columns
 from sheetgen.analyses.agreement.study import ItemStudy
+from sheetgen.analyses.inputs import headed
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution
 from sheetgen.data.model import Crowd
-from sheetgen.live.formula.expression import Axis, given, let
+from sheetgen.live.formula.expression import given, let
 from sheetgen.live.formula.functions import COUNTIF, COUNTIFS, SUM, SUMIF, SUMPRODUCT
 from sheetgen.live.workbook.spec import Cell, Number, Role
 from sheetgen.live.workbook.tables import Column, count, name, note, table
@@ -17,7 +18,7 @@ from sheetgen.statistics.undefined import Guard, measure
 def contribute(study: ItemStudy) -> Contribution:
     crowd, slot = study.data.votes, study.annotator
     assert isinstance(crowd, Crowd) and crowd.worker_codes is not None and study.votes
-    worker = Axis("worker", len(crowd.workers), [{"of": [who]} for who in crowd.workers])
+    worker = headed("worker", crowd.workers)
     names = given("workers", crowd.workers, worker)
     columns = [Column(t("terms.annotator"), name(names))]
     keys, shown, number = names, list[object](crowd.workers), Number.TEXT

@@ -23,9 +23,8 @@ def classifier_book(
         input_sheets.settings(study),
         input_sheets.codes(study),
     )
-    coded = (
-        [t("notes.coded", sheet=t("codes.name"))] if study.rows and study.categories.coded else []
-    )
+    is_coded = study.rows and study.categories.coded
+    coded = [t("notes.coded", sheet=t("codes.name"))] if is_coded else []
     summary, inputs = [*found.summary, *found.charts[-1:]], input_sheets.inputs(study)
     notes = [*data.notes, *coded, *found.notes, *_reversed(study)]
     return assemble("classifier.summary", summary, sections, inputs, notes, reading)

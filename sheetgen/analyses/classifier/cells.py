@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sheetgen.analyses.classifier.study import ClassifierStudy, TwoClasses
-from sheetgen.analyses.section import publish
+from sheetgen.analyses.section import publish, titled
 from sheetgen.analyses.study import Study
 from sheetgen.live.formula.expression import Block, Expr, Source
 from sheetgen.live.formula.functions import IF, ROUND
@@ -15,14 +15,8 @@ from sheetgen.statistics.undefined import Measure, explain
 from sheetgen.statistics.wilson import Interval
 
 
-def copy_of(study: Study, figure: Measure, named: str | None = None) -> Column:
-    """A column that repeats a figure from another sheet."""
-    return Column(t(f"terms.{figure.name}"), study.cell(figure.name, figure.ref, named))
-
-
 def bounds(low: Source, high: Source, number: Number = Number.DECIMAL) -> list[Column]:
-    sides = {"low": low, "high": high}
-    return [Column(t(f"terms.{side}"), working(cells, number)) for side, cells in sides.items()]
+    return titled("terms", low=working(low, number), high=working(high, number))
 
 
 def figure_row(study: Study, figure: Block | Interval, *, here: bool = True) -> Row:
@@ -33,15 +27,16 @@ def figure_row(study: Study, figure: Block | Interval, *, here: bool = True) -> 
     value, *limits = figure if isinstance(figure, Interval) else (figure, None, None)
     assert value
     key = f"classifier.how.{value.name}"
-    how: Expr | str = t(key)
     if isinstance(value, Measure):
         cell = study.cell(value.name, value if here else value.ref)
-        how, number = explain(*value.guards, otherwise=sentence(key)), cell.number
+        how = note(explain(*value.guards, otherwise=sentence(key)))
     else:
-        number = Number.DECIMAL
-        cell = working(value) if value.name == "chance" else count(value)
-    bounded = (working(limit, number) for limit in limits)
-    return Row([name(t(f"terms.{value.name}")), cell, *bounded, name(None), note(how)])
+        cell, how = working(value) if value.name == "chance" else count(value), note(t(key))
+    bounded = (
+        working(limit, cell.number if isinstance(value, Measure) else Number.DECIMAL)
+        for limit in limits
+    )
+    return Row([name(t(f"terms.{value.name}")), cell, *bounded, name(None), how])
 
 
 def measures(blocks: Iterable[Block]) -> list[Measure]:
@@ -73,6 +68,6 @@ def compared(figure: Interval, level: Expr | float, key: str) -> Expr:
 
 
 def rates_table(study: Study, tables: TwoClasses, title: Expr | str, second: Column) -> Grid:
-    figures = [*(rate.value for rate in tables.binary.rates), tables.binary.f1]
+    figures = [*tables.binary.shares, tables.binary.f1]
     model = Column(t("classifier.model"), name(tables.names), above=[Cell(title, Role.CAPTION)])
-    return table(tables.axis, [model, second, *(copy_of(study, figure) for figure in figures)])
+    return table(tables.axis, [model, second, *(study.column(figure.ref) for figure in figures)])

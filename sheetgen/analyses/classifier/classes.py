@@ -8,6 +8,7 @@ from sheetgen.analyses.study import Contribution
 from sheetgen.live.workbook.spec import Cell, Part, Published, Role
 from sheetgen.live.workbook.tables import Column, count, name, result, table
 from sheetgen.locales import t
+from sheetgen.statistics.binary import CELLS
 from sheetgen.statistics.readings import sentence
 
 
@@ -22,12 +23,7 @@ def contribute(study: ClassifierStudy) -> Contribution:
 
 def class_parts(predicted: Predicted) -> list[Part]:
     found, scores = predicted.evaluation, predicted.evaluation.scores
-    tallies = {
-        "TP": scores.hits,
-        "FP": scores.false_positives,
-        "FN": scores.misses,
-        "TN": found.true_negatives,
-    }
+    tallies = dict(zip(CELLS, found.cells, strict=True))
     title = Cell(predicted.names & sentence("classifier.classes.intervals"), Role.CAPTION)
     columns = [Column(t("labels.label"), name(scores.labels.ref), above=[title])]
     among = {"predicted": found.predicted, "true": scores.support.ref}

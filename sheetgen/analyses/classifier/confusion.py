@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from sheetgen.analyses.classifier.cells import (
     bounds,
     compared,
-    copy_of,
     figure_headings,
     figure_row,
     measures,
@@ -27,10 +26,8 @@ from sheetgen.statistics.undefined import explain
 
 def contribute(study: ClassifierStudy) -> Contribution:
     assert study.predicted
-    summary: list[Part] = [
-        caption(t("classifier.summary.predictions")),
-        *_headlines(study, study.predicted),
-    ]
+    title = caption(t("classifier.summary.predictions"))
+    summary: list[Part] = [title, *_headlines(study, study.predicted)]
     return Contribution(sections=[_section(study, study.predicted)], summary=summary)
 
 
@@ -39,15 +36,14 @@ def _section(study: ClassifierStudy, predicted: Predicted) -> Section:
     parts = matrix_parts(
         study, predicted, rows.gold.header if rows else sentence("classifier.gold")
     )
-    if not (rows and study.labels):
-        check = counts_check(tables)
-        page = sheet("classifier.confusion", parts, Role.INPUT)
+    if rows and study.labels:
+        columns = (study.labels.columns.cells, rows.gold.cells)
+        both = summed(*(cells.over(rows.item).ne("") for cells in columns))
+        control, check = totals_check(tables, predicted.names, both)
+        page = sheet("classifier.confusion", [*parts, *control])
+    else:
+        page, check = sheet("classifier.confusion", parts, Role.INPUT), counts_check(tables)
         page = replace(page, purpose=t("classifier.confusion.typed"))
-        return Section(page, matrix_figures(study, predicted), [check])
-    columns = (study.labels.columns.cells, rows.gold.cells)
-    first, second = (cells.over(rows.item).ne("") for cells in columns)
-    control, check = totals_check(tables, predicted.names, summed(first, second))
-    page = sheet("classifier.confusion", [*parts, *control])
     return Section(page, matrix_figures(study, predicted), [check])
 
 
@@ -66,10 +62,7 @@ def matrix_parts(study: Study, predicted: Predicted, gold: Operand) -> list[Part
 
 def matrix_figures(study: ClassifierStudy, predicted: Predicted) -> list[Published]:
     found = predicted.evaluation
-    return [
-        *publish(*found.accuracy, *found.error_rate),
-        *published(study, found.overall),
-    ]
+    return [*publish(*found.accuracy, *found.error_rate), *published(study, found.overall)]
 
 
 def _headlines(study: Study, predicted: Predicted) -> list[Grid]:
@@ -81,10 +74,10 @@ def _headlines(study: Study, predicted: Predicted) -> list[Grid]:
     model = Column(t("classifier.model"), name(predicted.names))
     first = [
         Column(t("terms.items"), count(found.table.total.ref)),
-        copy_of(study, accuracy.value, named="accuracy"),
+        study.column(accuracy.value.ref, named="accuracy"),
         *bounds(accuracy.low.ref, accuracy.high.ref, Number.PERCENT),
-        copy_of(study, baseline),
+        study.column(baseline.ref),
         Column(t("terms.reading"), note(words)),
     ]
-    others = [copy_of(study, one) for key, one in offered.items() if study.metrics[key].headline]
+    others = [study.column(one.ref) for key, one in offered.items() if study.metrics[key].headline]
     return [table(predicted.axis, [model, *columns]) for columns in (first, others)]

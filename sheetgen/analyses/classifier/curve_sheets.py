@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sheetgen.analyses.classifier.plots import Plots
 from sheetgen.analyses.classifier.study import ClassifierStudy, ScoreModels
-from sheetgen.analyses.section import Check, Section, sheet
+from sheetgen.analyses.section import Check, Section, sheet, titled
 from sheetgen.data.cells import quoted
 from sheetgen.live.formula.columns import Below
 from sheetgen.live.formula.functions import SUM
@@ -14,7 +14,9 @@ from sheetgen.live.workbook.spec import Beside, Cell, Highlight, Look, Number, P
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.readings import sentence
-from sheetgen.statistics.roc import Sweep
+from sheetgen.statistics.roc import Areas, Sweep
+
+_TEXTS = "classifier.curve"
 
 
 def curve_sections(plots: Plots) -> Iterator[Section]:
@@ -27,7 +29,7 @@ def curve_sections(plots: Plots) -> Iterator[Section]:
             steps["magnified"] = working(models.by_fold[2].curves[k].steps, Number.GENERAL)
         if not curve.sweep.thresholds.stepwise:
             drawn = rates | {"precision": working(points.precision)}
-            columns = _columns({f"plotted_{key}": cell for key, cell in drawn.items()})
+            columns = titled(_TEXTS, **{f"plotted_{key}": cell for key, cell in drawn.items()})
             part: Part = Beside([_sweep_table(curve.sweep, steps)], [table(points.axis, columns)])
             remark = t("classifier.curve.plotted", points=points.axis.size)
         else:
@@ -41,31 +43,21 @@ def fold_curve_sections(study: ClassifierStudy) -> Iterator[Section]:
     if not (rows and rows.folds and models and models.by_fold):
         return
     folded, number = models.by_fold[2], rows.folds.number_of_item
-    columns = [rows.items.copy(), Column(t("classifier.curve.fold"), count(number))]
+    columns = [Column(t("classifier.curve.fold"), count(number))]
     for k, curve in enumerate(folded.curves):
         score = models.headers.at(models.axis, k)
         columns += [
             Column(sentence(f"classifier.keys.{key}", score=score), count(keys))
             for key, keys in zip(("all", "positive", "negative"), curve.keys, strict=False)
         ]
-    checks = []
-    if folded.areas.strays:
-        checks.append(Check("classifier_thresholds", SUM(folded.areas.strays.whole())))
-    keys_table = table(rows.item, columns, long=True)
-    yield Section(sheet("classifier.keys", [keys_table], Role.WORKING), (), checks)
+    yield Section(rows.items.sheet("classifier.keys", columns), (), strays_check(folded.areas))
     for k, curve in enumerate(folded.curves):
         part = _sweep_table(curve.sweep, {"fold": count(curve.fold)})
         yield Section(_numbered("fold_curve", part, k, models))
 
 
-def _columns(
-    cells: Mapping[str, Cell | None], under: Mapping[str, Cell] | None = None
-) -> list[Column]:
-    return [
-        Column(t(f"classifier.curve.{key}"), cell, below=[under.get(key)] if under else ())
-        for key, cell in cells.items()
-        if cell
-    ]
+def strays_check(areas: Areas) -> list[Check]:
+    return [Check("classifier_thresholds", SUM(areas.strays.whole()))] if areas.strays else []
 
 
 def _numbered(key: str, part: Part, k: int, models: ScoreModels, remark: str = "") -> Sheet:
@@ -96,7 +88,12 @@ def _sweep_table(sweep: Sweep, more: Mapping[str, Cell]) -> Part:
     under = dict(zip(("tp", "fp"), map(count, sweep.starts), strict=False))
     if under:
         under["threshold"] = name(t("classifier.curve.start"))
-    return table(rows.axis, _columns(cells, under), long=True)
+    columns = [
+        Column(t(f"classifier.curve.{key}"), cell, below=[under.get(key)] if under else ())
+        for key, cell in cells.items()
+        if cell
+    ]
+    return table(rows.axis, columns, long=True)
 
 
 def _sums_section(plots: Plots) -> Section:
@@ -120,9 +117,9 @@ def _sums_section(plots: Plots) -> Section:
     }
     guides = {"ends": count(plots.ends), "chance": working(plots.chance)}
     parts: list[Part] = [
-        table(models.axis, [model, *_columns(sums)]),
+        table(models.axis, [model, *titled(_TEXTS, **sums)]),
         caption(t("classifier.areas.charts")),
-        table(models.axis, [model, *_columns(marks)]),
-        table(plots.ends.axes[0], _columns(guides)),
+        table(models.axis, [model, *titled(_TEXTS, **marks)]),
+        table(plots.ends.axes[0], titled(_TEXTS, **guides)),
     ]
     return Section(sheet("classifier.areas", parts, Role.WORKING))

@@ -83,19 +83,11 @@ class _Comparison:
                 Column(t("classifier.curve.magnified"), working(ranking.steps, Number.GENERAL)),
             ]
             for other, (_, sweep, _) in self.placed[k].items() if self._counting else ():
-                under = dict(zip(("tp", "fp"), sweep.starts, strict=False))
-                here = {
-                    "positives": sweep.thresholds.positives,
-                    "negatives": sweep.thresholds.negatives,
-                }
-                columns += [
-                    Column(
-                        self.title(key, k, other),
-                        count(cells),
-                        below=[count(under[key])] if key in under else (),
-                    )
-                    for key, cells in (here | {"tp": sweep.tp, "fp": sweep.fp}).items()
-                ]
+                rows, under = sweep.thresholds, dict(zip(("tp", "fp"), sweep.starts, strict=False))
+                here = {"positives": rows.positives, "negatives": rows.negatives}
+                for key, cells in (here | {"tp": sweep.tp, "fp": sweep.fp}).items():
+                    below = [count(under[key])] if key in under else []
+                    columns.append(Column(self.title(key, k, other), count(cells), below=below))
             yield table(ranking.axis, columns, long=True)
 
 
@@ -159,13 +151,12 @@ def contribute(study: ClassifierStudy) -> Contribution:
     ]
     figures = publish(*test.difference, test.se, compared.n, compared.total, test.test, why=verdict)
     checks = [Check("classifier_shared", SUM(test.unshared.whole()))] if test.unshared else []
-    items = table(study.rows.item, [study.rows.items.copy(), *compared.item_columns()], long=True)
     beside = reduce(lambda left, right: Beside([left], [right]), compared.threshold_tables())
     return Contribution(
         sections=[
             Section(sheet("delong", parts), figures, checks),
             Section(sheet("methods", [Grid([Row([name(_paragraph(compared))], compared.pair)])])),
-            Section(sheet("delong.items", [items], Role.WORKING)),
+            Section(study.rows.items.sheet("delong.items", compared.item_columns())),
             Section(sheet("delong.rows", [beside], Role.WORKING)),
         ]
     )

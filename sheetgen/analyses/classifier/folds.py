@@ -9,9 +9,9 @@ from sheetgen.analyses.classifier.classes import class_figures, class_parts
 from sheetgen.analyses.classifier.confusion import matrix_figures, matrix_parts
 from sheetgen.analyses.classifier.curve_sheets import fold_curve_sections
 from sheetgen.analyses.classifier.roc import threshold_figures
-from sheetgen.analyses.classifier.study import ClassifierStudy, Folds, Predicted
+from sheetgen.analyses.classifier.study import ClassifierStudy, Folds, Predicted, ScoreModels
 from sheetgen.analyses.classifier.two_classes import rate_figures, two_classes_grid
-from sheetgen.analyses.section import Section, publish, sheet
+from sheetgen.analyses.section import Section, publish, sheet, titled
 from sheetgen.analyses.study import Contribution, Study
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, let
 from sheetgen.live.workbook.spec import Cell, Grid, Part, Published, Role
@@ -53,11 +53,9 @@ def contribute(study: ClassifierStudy) -> Contribution:
     assert study.rows and study.rows.folds
     folds = study.rows.folds
     results = [*_results(study, folds.axis)]
-    figures = [
-        figure
-        for spread in (spread for found in results for spread in found.spreads)
-        for figure in publish(spread.mean, spread.sd, of=study.also_of(spread.pooled.name))
-    ]
+    figures = []
+    for spread in (spread for found in results for spread in found.spreads):
+        figures += publish(spread.mean, spread.sd, of=study.also_of(spread.pooled.name))
     page = sheet("classifier.folds", [_table(study, found, folds) for found in results])
     return Contribution(
         sections=[Section(page, figures), _tables_section(study), *fold_curve_sections(study)],
@@ -78,7 +76,7 @@ def _results(study: ClassifierStudy, fold: Axis) -> Iterator[FoldResults]:
         yield FoldResults(labels.axis, pooled.names, items, pooled.evaluation.table.total, found)
     if scores and scores.by_fold:
         (runs, tables, curves), whole = scores.by_fold, scores.at_threshold.binary
-        found = spreads(_of_areas(scores.roc.areas), _of_areas(curves.areas))
+        found = spreads(scores.roc.areas.figures, curves.areas.figures)
         found += spreads(_at_threshold(whole), map(runs.apart, _at_threshold(tables.binary)))
         items = runs.apart(tables.binary.total)
         yield FoldResults(scores.axis, scores.headers.ref, items, whole.total, found)
@@ -86,40 +84,27 @@ def _results(study: ClassifierStudy, fold: Axis) -> Iterator[FoldResults]:
 
 def _of_labels(predicted: Predicted) -> list[Measure]:
     found, two = predicted.evaluation, predicted.two_classes
-    rates = [rate.value for rate in two.binary.rates] if two else []
+    rates = two.binary.shares if two else []
     return [found.table.accuracy, *found.scores.macro, *measures(found.overall), *rates]
 
 
-def _of_areas(areas: Areas) -> list[Measure]:
-    return [areas.auc, areas.average_precision]
-
-
 def _at_threshold(binary: Binary) -> list[Measure]:
-    return [
-        binary.accuracy.value,
-        *measures(binary.overall),
-        *(rate.value for rate in binary.rates),
-    ]
+    return [binary.accuracy.value, *measures(binary.overall), *binary.shares]
 
 
 def _headline(study: Study, found: FoldResults) -> Grid:
     spread = found.spreads[0]
     figure, number = spread.pooled.name, study.number(spread.pooled.name)
-    cells = {"mean": spread.mean, "sd": spread.sd, "pooled": spread.pooled}
-    columns = [
-        Column(t(f"terms.{figure}"), name(found.names)),
-        *(Column(t(f"classifier.folds.{key}"), result(c.ref, number)) for key, c in cells.items()),
-    ]
-    return table(found.model, columns)
+    mean, sd, pooled = (result(x.ref, number) for x in (spread.mean, spread.sd, spread.pooled))
+    columns = titled("classifier.folds", mean=mean, sd=sd, pooled=pooled)
+    return table(found.model, [Column(t(f"terms.{figure}"), name(found.names)), *columns])
 
 
 def _table(study: Study, found: FoldResults, folds: Folds) -> Grid:
     def column(spread: Spread) -> Column:
-        number = study.number(spread.pooled.name)
-        below = [result(cell, number) for cell in (spread.mean, spread.sd, spread.pooled.ref)]
-        return Column(
-            t(f"terms.{spread.pooled.name}"), working(spread.by_fold, number), below=below
-        )
+        pooled, number = spread.pooled, study.number(spread.pooled.name)
+        below = [result(cell, number) for cell in (spread.mean, spread.sd, pooled.ref)]
+        return Column(t(f"terms.{pooled.name}"), working(spread.by_fold, number), below=below)
 
     footer = [name(t(f"classifier.folds.{key}")) for key in ("mean", "sd", "pooled")]
     title = [Cell(found.names, Role.CAPTION)]
@@ -148,21 +133,16 @@ def _tables_section(study: ClassifierStudy) -> Section:
     if scores and scores.by_fold:
         runs, tables, curves = scores.by_fold
         areas = curves.areas
-        parts += [
-            _areas_table(areas, scores.headers, scores.axis, rows.folds),
-            two_classes_grid(study, tables),
-        ]
+        parts += [_areas_table(study, areas, scores, rows.folds), two_classes_grid(study, tables)]
         figures += threshold_figures(study, tables, scores)
         figures += [
-            Published(area.name, runs.along(area), runs.along(area.why))
-            for area in _of_areas(areas)
+            Published(area.name, runs.along(area), runs.along(area.why)) for area in areas.figures
         ]
     return Section(sheet("classifier.fold_tables", parts, Role.WORKING), figures)
 
 
-def _areas_table(areas: Areas, names: Source, curve: Axis, folds: Folds) -> Grid:
-    title = [Cell(names.ref, Role.CAPTION)]
-    strays = areas.strays
+def _areas_table(study: Study, areas: Areas, scores: ScoreModels, folds: Folds) -> Grid:
+    title, strays = [Cell(scores.headers.ref, Role.CAPTION)], areas.strays
     columns = [
         Column(t("classifier.folds.fold"), name(folds.names.names.ref), above=title),
         Column(t("classifier.roc.positives"), count(areas.p)),
@@ -170,7 +150,7 @@ def _areas_table(areas: Areas, names: Source, curve: Axis, folds: Folds) -> Grid
         Column(t("classifier.curve.strays"), count(strays)) if strays else None,
         Column(t("classifier.curve.pairs"), working(areas.pairs)),
         Column(t("classifier.curve.precisions"), working(areas.precisions)),
-        *(Column(t(f"terms.{area.name}"), result(area)) for area in _of_areas(areas)),
+        *map(study.column, areas.figures),
         Column(t("terms.remark"), note(areas.auc.why)),
     ]
-    return table(folds.axis, columns, each=curve)
+    return table(folds.axis, columns, each=scores.axis)

@@ -4,9 +4,16 @@ from msgspec.structs import replace
 
 from sheetgen.analyses.classifier.study import ClassifierStudy, Folds
 from sheetgen.analyses.codes import codes_section
-from sheetgen.analyses.inputs import confidence_parts, label_cell, number_cell, settings_section
+from sheetgen.analyses.inputs import (
+    by_header,
+    confidence_parts,
+    label_cell,
+    number_cell,
+    settings_section,
+)
 from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.analyses.study import Contribution
+from sheetgen.data.datasets.predictions import Predictions
 from sheetgen.live.formula.expression import Source, let
 from sheetgen.live.formula.functions import COUNTA, COUNTIF, SUM
 from sheetgen.live.workbook.spec import Cell, Number, Part, Role
@@ -69,23 +76,19 @@ def _fold_list(folds: Folds) -> tuple[list[Part], list[Check]]:
 def codes(study: ClassifierStudy) -> Section | None:
     if not (rows := study.rows):
         return None
-    coded = [(study.categories, column) for column in _label_columns(study)]
-    coded += [(rows.folds.names, rows.folds.column)] if rows.folds else []
-    coded = [(labels, column) for labels, column in coded if labels.coded]
-    return (
-        codes_section(rows.items, coded[0][0], [column for _, column in coded]) if coded else None
+    return codes_section(
+        rows.items, [*_label_columns(study), *([rows.folds.column] if rows.folds else [])]
     )
 
 
 def inputs(study: ClassifierStudy) -> dict[str, Source]:
     """By header. Those of a typed matrix are its columns, by their label."""
-    rows, labels, scores, predicted = study.rows, study.labels, study.scores, study.predicted
-    if not rows:
-        assert predicted
-        return predicted.evaluation.table.columns_by_label()
-    found = {header: cells.whole() for header, cells in rows.by_header.items()}
-    models = [(labels.axis, labels.columns.cells)] if labels else []
-    models += [(scores.axis, scores.scored.scores)] if scores else []
-    for axis, cells in models:
-        found |= {tag["of"][0]: cells.at(axis, k).whole() for k, tag in enumerate(axis.tags)}
-    return dict(found)
+    data, rows, labels, scores = study.data, study.rows, study.labels, study.scores
+    if not (rows and isinstance(data, Predictions)):
+        assert study.predicted
+        return study.predicted.evaluation.table.columns_by_label()
+    found: dict[str, Source] = {data.gold.header: rows.gold.cells.whole()}
+    if data.fold and rows.folds:
+        found[data.fold.header] = rows.folds.column.cells.whole()
+    found |= by_header(labels.columns.cells, labels.axis) if labels else {}
+    return found | (by_header(scores.scored.scores, scores.axis) if scores else {})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sheetgen.analyses.classifier.study import ClassifierStudy, Rows
-from sheetgen.analyses.section import Section, publish, sheet
+from sheetgen.analyses.section import Section, publish, sheet, titled
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Expr, let
 from sheetgen.live.formula.functions import IF
@@ -48,9 +48,7 @@ def _tests(study: ClassifierStudy, rows: Rows) -> Iterator[McNemar]:
         right = let("right", agrees(labels.columns.cells, rows.gold.cells, study.categories))
         yield McNemar(right, labels.columns.header, rows.gold.cells, labels.axis)
     if scores and scores.model.size > 1:
-        right = let(
-            "right", scores.scored.right(scores.of_model(scores.threshold), run=scores.of_model)
-        )
+        right = let("right", scores.scored.right(scores.threshold, run=scores.of_model))
         yield McNemar(right, scores.of_model(scores.headers), rows.gold.cells, scores.model)
 
 
@@ -66,10 +64,8 @@ def _table(test: McNemar, confidence: Confidence) -> Grid:
         "neither": count(test.neither),
         "p": result(test.p, Number.PROBABILITY),
     }
-    columns = [Column(t(f"classifier.mcnemar.{key}"), cell) for key, cell in cells.items()]
-    return table(
-        test.pair, [*columns, Column(t("terms.reading"), note(_verdict(test, confidence)))]
-    )
+    reading = Column(t("terms.reading"), note(_verdict(test, confidence)))
+    return table(test.pair, [*titled("classifier.mcnemar", **cells), reading])
 
 
 def _verdict(test: McNemar, confidence: Confidence) -> Expr:

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from sheetgen.analyses.classifier import delong
-from sheetgen.analyses.classifier.cells import bounds, compared, copy_of, published, rates_table
-from sheetgen.analyses.classifier.curve_sheets import curve_sections
+from sheetgen.analyses.classifier.cells import bounds, compared, published, rates_table
+from sheetgen.analyses.classifier.curve_sheets import curve_sections, strays_check
 from sheetgen.analyses.classifier.plots import Plots
 from sheetgen.analyses.classifier.study import ClassifierStudy, ScoreModels, TwoClasses
 from sheetgen.analyses.classifier.two_classes import rate_figures, two_classes_grid
@@ -12,7 +12,7 @@ from sheetgen.analyses.inputs import erased, number_cell
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution, Study
 from sheetgen.live.formula.expression import Axis
-from sheetgen.live.formula.functions import IF, ISTEXT, ROUND, SUM
+from sheetgen.live.formula.functions import IF, ISTEXT, ROUND
 from sheetgen.live.workbook.spec import Grid, Number, Part, Published
 from sheetgen.live.workbook.tables import (
     Column,
@@ -45,21 +45,16 @@ def contribute(study: ClassifierStudy) -> Contribution:
         plots.charts(),
         rates_table(study, models.at_threshold, t("classifier.summary.threshold"), threshold),
     ]
-    sides = {"positive": models.scored.positives, "negative": models.scored.negatives}
-    columns = [
-        Column(
-            sentence(f"classifier.data.{key}", score=models.headers),
-            centred(working(side, Number.GENERAL)),
-            models.axis,
-        )
-        for key, side in sides.items()
-    ]
+    scored, columns = models.scored, []
+    for key, side in {"positive": scored.positives, "negative": scored.negatives}.items():
+        title = sentence(f"classifier.data.{key}", score=models.headers)
+        columns.append(Column(title, centred(working(side, Number.GENERAL)), models.axis))
     notes = [] if models.live else [t("classifier.note.sorted_once", limit=models.live_rows)]
     return Contribution(
         sections=[_section(study, plots), *curve_sections(plots)],
         summary=summary,
-        data=columns if models.scored.parted else (),
-        data_help=[t("classifier.data.definition")] if models.scored.parted else (),
+        data=columns if scored.parted else (),
+        data_help=[t("classifier.data.definition")] if scored.parted else (),
         notes=notes,
     )
 
@@ -72,9 +67,9 @@ def _headlines(study: Study, scores: ScoreModels) -> Grid:
     columns = [
         Column(t("classifier.model"), name(scores.headers.ref)),
         Column(t("terms.items"), count(areas.p + areas.n)),
-        copy_of(study, auc.value, named="area_under_roc"),
+        study.column(auc.value.ref, named="area_under_roc"),
         *bounds(auc.low.ref, auc.high.ref),
-        copy_of(study, areas.average_precision),
+        study.column(areas.average_precision.ref),
         Column(t("classifier.summary.class"), replace(name(scores.positive), align="right")),
         Column(t("terms.reading"), note(words)),
     ]
@@ -86,7 +81,7 @@ def _section(study: ClassifierStudy, plots: Plots) -> Section:
     thresholds, numbers = _thresholds(study, models)
     parts: list[Part | None] = [
         caption(t("classifier.roc.areas")),
-        _areas(models),
+        _areas(study, models),
         _macro_listing(models.macro) if models.macro else None,
         caption(t("classifier.roc.thresholds")),
         thresholds,
@@ -101,9 +96,7 @@ def _section(study: ClassifierStudy, plots: Plots) -> Section:
         *publish(roc.youden, roc.youden_threshold, roc.f1, roc.f1_threshold),
         *threshold_figures(study, models.at_threshold, models),
     ]
-    checks = [numbers, Check("threshold", erased(models.threshold))]
-    if roc.areas.strays:
-        checks.append(Check("classifier_thresholds", SUM(roc.areas.strays.whole())))
+    checks = [numbers, Check("threshold", erased(models.threshold)), *strays_check(roc.areas)]
     return Section(sheet("classifier.roc", parts), figures, checks)
 
 
@@ -127,15 +120,15 @@ def threshold_figures(
     ]
 
 
-def _areas(models: ScoreModels) -> Grid:
+def _areas(study: Study, models: ScoreModels) -> Grid:
     roc, areas = models.roc, models.roc.areas
     columns = [
         Column(t("classifier.model"), name(models.headers.ref)),
         Column(t("classifier.roc.positives"), count(areas.p)),
         Column(t("classifier.roc.negatives"), count(areas.n)),
-        Column(t("terms.auc"), result(areas.auc)),
+        study.column(areas.auc),
         *bounds(roc.auc.low, roc.auc.high),
-        Column(t("terms.average_precision"), result(areas.average_precision)),
+        study.column(areas.average_precision),
         Column(t("terms.remark"), note(roc.se.why)),
     ]
     return table(models.axis, columns)
@@ -149,12 +142,6 @@ def _macro_listing(means: list[Measure]) -> Grid:
 def _thresholds(study: Study, models: ScoreModels) -> tuple[Grid, Check]:
     roc = models.roc
     cell, numbers = number_cell(models.threshold, Number.GENERAL)
-    columns = [
-        Column(t("classifier.model"), name(models.headers.ref)),
-        Column(t("terms.threshold"), cell),
-        *(
-            Column(t(f"terms.{figure.name}"), study.cell(figure.name, figure))
-            for figure in (roc.youden_threshold, roc.youden, roc.f1_threshold, roc.f1)
-        ),
-    ]
-    return table(models.axis, columns), numbers
+    model = Column(t("classifier.model"), name(models.headers.ref))
+    best = map(study.column, (roc.youden_threshold, roc.youden, roc.f1_threshold, roc.f1))
+    return table(models.axis, [model, Column(t("terms.threshold"), cell), *best]), numbers

@@ -10,7 +10,7 @@ from sheetgen.analyses import size
 from sheetgen.analyses.catalogue import CLASSIFIER, Fact
 from sheetgen.analyses.classifier.positives import Positives
 from sheetgen.analyses.codes import labelled, numbers_of
-from sheetgen.analyses.inputs import ItemRows
+from sheetgen.analyses.inputs import ItemRows, headed
 from sheetgen.analyses.study import Study
 from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.datasets.predictions import Predictions
@@ -61,16 +61,9 @@ class Predicted:
         self.evaluation = evaluation = Evaluation(tables, z)
         self.two_classes = None
         if (positive := study.data.positive) is not None:
-            scores, label = evaluation.scores, tables.row
-            by_label = (
-                scores.hits,
-                scores.false_positives,
-                scores.misses,
-                evaluation.true_negatives,
-            )
             chosen, labels = study.positives, study.categories.keys.whole()
             name, key = (chosen.pick(cells, [positive]) for cells in (chosen.names, chosen.keys))
-            counts = (SUMIF(labels, key, count.over(label)) for count in by_label)
+            counts = (SUMIF(labels, key, count.over(tables.row)) for count in evaluation.cells)
             self.two_classes = TwoClasses(axis, names, name, Binary(counts, z))
 
 
@@ -81,12 +74,10 @@ class Rows:
         self.items = ItemRows(data.items, data.carried, spare_rows)
         self.item = self.items.axis
         self.gold = self.labelled(categories, data.gold.header, data.gold.codes)
-        self.by_header = {data.gold.header: self.gold.cells}
         self.folds = None
         if data.fold:
             names = _nameable(data.fold_names)
             self.folds = Folds(names, self.labelled(names, data.fold.header, data.fold.codes))
-            self.by_header[data.fold.header] = self.folds.column.cells
 
     def labelled(self, labels: Categories, header: object, codes: Codes, *across: Axis) -> Labelled:
         cells = self.items.coded("labels", codes, labels.values, *across)
@@ -113,7 +104,7 @@ class LabelModels:
     def __init__(self, study: "ClassifierStudy", data: Predictions, rows: Rows) -> None:
         categories, item, folds = study.categories, rows.item, rows.folds
         headers = [column.header for column in data.predicted]
-        self.axis = model = Axis("model", len(headers), [{"of": [header]} for header in headers])
+        self.axis = model = headed("model", headers)
         codes = np.column_stack([column.codes for column in data.predicted])
         self.columns = columns = rows.labelled(categories, headers, codes, model)
         predicted, gold = columns.keys.over(item), rows.gold.keys.over(item)
@@ -143,9 +134,7 @@ class ScoreModels:
         self.axis = curve = Axis("curve", len(columns), tags)
         self.headers = given("headers", [column.header for column in columns], curve)
         values = np.column_stack([column.values for column in columns])
-        cells = rows.items.block(
-            "scores", np.where(np.isnan(values), np.array(None), values), curve
-        )
+        cells = rows.items.measured("scores", values, curve)
         chosen, favoured = study.positives, [column.positive for column in columns]
         self.positive = chosen.pick(chosen.names, favoured, curve)
         gold: Expr = rows.gold.keys
@@ -161,8 +150,7 @@ class ScoreModels:
         sort = sorted_live if self.live else _sorted_once
         self.roc = Roc(self.scored, sort, z)
         self.threshold = given("threshold", [column.threshold for column in columns], curve)
-        counts = self.scored.counts(self.threshold, run=lambda side: side)
-        binary = Binary(counts, z)
+        binary = Binary(self.scored.counts(self.threshold, run=lambda side: side), z)
         self.at_threshold = TwoClasses(curve, self.headers.ref, self.positive, binary)
         classes = [k for k, column in enumerate(columns) if column.one_of_many]
         areas = self.roc.areas.figures if classes[1:] else ()

@@ -15,9 +15,8 @@ from sheetgen.statistics.wilson import Interval
 def contribute(study: ClassifierStudy) -> Contribution:
     assert study.predicted and study.predicted.two_classes
     tables = study.predicted.two_classes
-    section = Section(
-        sheet("classifier.binary", [two_classes_grid(study, tables)]), rate_figures(tables)
-    )
+    page = sheet("classifier.binary", [two_classes_grid(study, tables)])
+    section = Section(page, rate_figures(tables))
     title = sentence("classifier.summary.positive", label=tables.positive)
     items = Column(t("terms.items"), count(tables.binary.total.ref))
     return Contribution(sections=[section], summary=[rates_table(study, tables, title, items)])

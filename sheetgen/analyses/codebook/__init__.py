@@ -51,10 +51,8 @@ def codebook_book(codebook: Codebook, spare_rows: int = 0, reading: Sequence[str
     ]
     inputs = {header: cells for one in chapters for header, cells in one.inputs.items()}
     own_notes = [t("codebook.brief", n=len(every))] * is_brief
-    summary, notes = (
-        [*overview.summary(), *map(small_print, own_notes)],
-        [*codebook.notes, *own_notes],
-    )
+    summary = [*overview.summary(), *map(small_print, own_notes)]
+    notes = [*codebook.notes, *own_notes]
     book = assemble("codebook.summary", summary, sections, inputs, notes, reading)
     return replace(with_roles(book, _roles(chapters)), evaluator=common.evaluator)
 

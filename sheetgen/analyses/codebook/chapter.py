@@ -9,7 +9,7 @@ from msgspec import Struct
 from sheetgen.analyses import agreement, sets, size
 from sheetgen.analyses.agreement.study import ItemStudy
 from sheetgen.analyses.agreement.summary_sheet import summary_parts
-from sheetgen.analyses.catalogue import OF_A_VARIABLE, PARTS
+from sheetgen.analyses.catalogue import AGREEMENT, PARTS, SETS, of_a_variable
 from sheetgen.analyses.common import Common
 from sheetgen.analyses.inputs import label_list
 from sheetgen.analyses.scope import Scope, on_one_sheet
@@ -25,8 +25,6 @@ from sheetgen.live.workbook.tables import count, listing, name, small_print
 from sheetgen.locales import t
 from sheetgen.statistics.diagnosis import majority
 from sheetgen.statistics.readings import decimal
-
-_OF_EACH_PAIR = ("contingency", "cohen", "limits")
 
 
 class ByItem(Struct, frozen=True):
@@ -84,8 +82,7 @@ class _Read(Struct, frozen=True):
 
 def _of_labels(data: Annotations, spare_rows: int, common: Common, is_brief: bool) -> _Read:
     is_pair = isinstance(data.votes, Panel) and len(data.votes.annotators) == 2
-    left_out = ["diagnosis", "kendall", *(() if is_pair or data.gold else _OF_EACH_PAIR)] * is_brief
-    catalogue = [analysis for analysis in OF_A_VARIABLE if analysis.key not in left_out]
+    catalogue = of_a_variable(AGREEMENT, brief=is_brief, pairs=is_pair or bool(data.gold))
     study = ItemStudy(data, PARTS, spare_rows, common, catalogue)
     found, typed = study.gathered(), agreement.typed_columns(study, to_settle=True)
     sections = [*filter(None, [*found.sections, *agreement.workings(study, found)])]
@@ -96,7 +93,7 @@ def _of_labels(data: Annotations, spare_rows: int, common: Common, is_brief: boo
         grids, checks = [grid], [*checks, *known]
     if study.votes and study.facts >= {"labels", "several"}:
         counts = study.fleiss.n_ij.over(study.label)
-        winner = majority(counts, MAX(counts), study.categories.names)
+        winner = majority(counts, MAX(counts), study.categories.names.whole())
         has_fractions = any(isinstance(label, float) for label in study.categories.values)
         labels = _joined(study.votes.cells, study.annotator, has_fractions)
         by_item = ByItem(study.fleiss.p_i.ref, winner, labels)
@@ -104,15 +101,14 @@ def _of_labels(data: Annotations, spare_rows: int, common: Common, is_brief: boo
 
 
 def _of_sets(data: Annotations, spare_rows: int, common: Common) -> _Read:
-    study = SetStudy(data, spare_rows, common)
+    study = SetStudy(data, spare_rows, common, of_a_variable(SETS))
     found, by_item = study.gathered(), None
-    own = [s for s in found.sections if s and s.sheet.name != t("disagreements.name")]
     if "several" in study.facts:
         most = MAX(study.answers.runs(study.whole.same))
         labels = _joined(study.cells, study.annotator, has_fractions=False)
         by_item = ByItem(study.whole.fleiss.p_i.ref, commonest(study, lambda x: x, most), labels)
     headlines = [*sets.summary_parts(study, found), small_print(sets.typing_help(study))]
-    sections = [*own, *sets.long_workings(study, found)]
+    sections = [*filter(None, found.sections), *sets.long_workings(study, found)]
     grid, _ = label_list(study.categories, ())
     typed = sets.typed_columns(study)
     return _Read(typed, sets.inputs_of(study), headlines, sections, [grid], (), by_item)

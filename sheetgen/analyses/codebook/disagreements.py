@@ -10,7 +10,7 @@ from sheetgen.analyses.codebook.chapter import Chapter
 from sheetgen.analyses.common import Common
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.live.formula.expression import Axis, Cases, Source, given, index, let
-from sheetgen.live.workbook.spec import Number, Role
+from sheetgen.live.workbook.spec import Number
 from sheetgen.live.workbook.tables import Column, centred, name, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.readings import sentence
@@ -25,11 +25,10 @@ def disagreements(chapters: Sequence[Chapter], common: Common) -> list[Section]:
     variable, item = Axis("variable", len(shown)), items.axis
     names = given("variables", [*shown], variable)
     p_i, winner, labels = (
-        let(field, Cases(variable, [getattr(own, field) for own in shown.values()]))
+        let(field, Cases(variable, [getattr(own, field) for own in shown.values()]), variable, item)
         for field in ("agreement", "majority", "labels")
     )
     by_item = [
-        items.copy(),
         Column(names, working(p_i), variable),
         Column(
             names & sentence("codebook.items.majority"), working(winner, Number.GENERAL), variable
@@ -38,9 +37,8 @@ def disagreements(chapters: Sequence[Chapter], common: Common) -> list[Section]:
     ]
 
     row = Axis("item and variable", variable.size * item.size)
-    which, where = (
-        index(x, row) for x in np.divmod(by_agreement(p_i, common.evaluator), item.size)
-    )
+    order = by_agreement(p_i, common.evaluator)
+    which, where = (index(x, row) for x in np.divmod(order, item.size))
 
     def listed(cells: Source) -> Source:
         return cells.at(variable, which).at(item, where)
@@ -55,5 +53,5 @@ def disagreements(chapters: Sequence[Chapter], common: Common) -> list[Section]:
     page = sheet("disagreements", [table(row, columns, long=True, filtered=True)])
     return [
         Section(replace(page, purpose=t("codebook.disagreements"))),
-        Section(sheet("codebook.items", [table(item, by_item, long=True)], Role.WORKING)),
+        Section(items.sheet("codebook.items", by_item)),
     ]

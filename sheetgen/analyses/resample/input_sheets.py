@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sheetgen.analyses.inputs import label_cell
 from sheetgen.analyses.resample.sample import LEFT_OUT, Numbered, Sample
-from sheetgen.analyses.section import Check, Section, sheet
+from sheetgen.analyses.section import Check, Section, sheet, value_rows
 from sheetgen.data.datasets.features import LARGEST_FEATURE
 from sheetgen.live.formula.expression import Block, Expr, given, let
 from sheetgen.live.formula.functions import COUNTIF, COUNTIFS, IF, ISTEXT, OR
@@ -75,10 +75,8 @@ def settings_section(sample: Sample) -> Section:
         table(sample.set_names.axis, [Column(t("resample.set"), sets)]),
     ]
     if sample.group:
-        parts += [
-            caption(t("resample.groups.name")),
-            listed(sample.group, "resample.group", "groups"),
-        ]
+        groups = listed(sample.group, "resample.group", "groups")
+        parts += [caption(t("resample.groups.name")), groups]
     return Section(sheet("resample.settings", parts, Role.INPUT))
 
 
@@ -115,19 +113,17 @@ def preparation_section(sample: Sample) -> Section:
         Column(t("resample.class"), name(classes.names.ref), below=[name(t("terms.total"))]),
         Column(t("terms.items"), count(sample.sizes), below=[total(sample.complete)]),
     ]
-    tallies = [
-        Row([name(t("resample.preparation.present")), count(sample.present)]),
-        Row([name(t("resample.preparation.usual")), working(ties.usual)]),
-        *(
-            Row([name(t(f"checks.resample_{key}.count")), count(n, Highlight(Look.FAULT, n > 0))])
-            for key, n in faults.items()
-        ),
-    ]
-    panel: list[Part] = [
+    tallies = {
+        "resample.preparation.present": count(sample.present),
+        "resample.preparation.usual": working(ties.usual),
+    }
+    for key, n in faults.items():
+        tallies[f"checks.resample_{key}.count"] = count(n, Highlight(Look.FAULT, n > 0))
+    panel = (
         caption(t("resample.preparation.complete")),
         table(sample.label, sizes),
-        Grid(tallies),
-    ]
+        value_rows(tallies),
+    )
     page = sheet("resample.preparation", [beside(table(sample.item, columns, long=True), panel)])
     checks = [Check(f"resample_{key}", n) for key, n in faults.items()]
     return Section(replace(page, role=Role.WORKING), (), checks)

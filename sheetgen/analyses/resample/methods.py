@@ -19,7 +19,7 @@ from sheetgen.analyses.resample.study import (
     Training,
 )
 from sheetgen.analyses.resample.summary_sheet import headlines
-from sheetgen.analyses.section import Check, Section, publish, sheet
+from sheetgen.analyses.section import Check, Section, code_column, publish, sheet, value_rows
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import firm, let
@@ -42,7 +42,7 @@ from sheetgen.statistics.readings import decimal, sentence
 
 
 def contribute(study: ResampleStudy) -> Contribution:
-    holdout, cv, bootstrap = study.holdout, study.cv, study.bootstrap
+    holdout, cv, loo, bootstrap = study.holdout, study.cv, study.loo, study.bootstrap
     sets = Column(t("resample.set"), label(holdout.sets))
     turn = Column(t("resample.round"), count(cv.tested_in))
     times = Column(t("resample.bootstrap.times"), count(bootstrap.times))
@@ -50,9 +50,7 @@ def contribute(study: ResampleStudy) -> Contribution:
         _section(study.training, [], _one_model(study.training)),
         _section(holdout, [sets], _one_model(holdout)),
         _section(cv, [turn], _rounds(cv, Column(t("resample.fold"), label(cv.names)))),
-        _loo_section(study.loo)
-        if isinstance(study.loo, LeaveOneOut)
-        else _groups_section(study.loo),
+        _loo_section(loo) if isinstance(loo, LeaveOneOut) else _groups_section(loo),
         _section(bootstrap, [times], _rounds(bootstrap, None)),
     ]
     evaluator = Evaluator()
@@ -65,17 +63,8 @@ def contribute(study: ResampleStudy) -> Contribution:
 
 
 def _loo_section(method: LeaveOneOut) -> Section:
-    sample = method.sample
-    columns = [
-        Column(t("resample.loo.size"), count(method.counts)),
-        Column(
-            sample.headers.ref,
-            working(method.means, sample.digits),
-            sample.feature,
-            _over("resample.loo.means"),
-        ),
-    ]
-    return _section(method, columns, [])
+    means = method.sample.by_feature(method.means, _over("resample.loo.means"))
+    return _section(method, [Column(t("resample.loo.size"), count(method.counts)), means], [])
 
 
 def _groups_section(method: LeaveOneGroupOut) -> Section:
@@ -109,10 +98,11 @@ def _verdict(score: Score) -> Grid:
 
 def _items(method: Method, own: Sequence[Column]) -> Grid:
     sample, steps = method.sample, method.predictions
-    each = method.round if isinstance(method, Bootstrap) else None
-    number = None
+    each, number = None, None
     if isinstance(method, Bootstrap):
+        each = method.round
         number = Column(t("resample.round"), count(let("round", method.numbers, sample.item)))
+    tested = count(method.tested, Highlight(Look.MUTED, method.tested < 1))
     nearest = AND(ISNUMBER(steps.shortest), firm(steps.distances <= steps.shortest))
     distances = working(steps.distances, sample.digits, Highlight(Look.AGREES, nearest))
     # In some programs an empty text equals 0.
@@ -123,9 +113,7 @@ def _items(method: Method, own: Sequence[Column]) -> Grid:
         number,
         Column(t("resample.class"), label(method.truth)),
         *own,
-        Column(
-            t("resample.tested"), count(method.tested, Highlight(Look.MUTED, method.tested < 1))
-        ),
+        Column(t("resample.tested"), tested),
         replace(to_classes, above=[*_over("resample.distances"), *to_classes.above]),
         Column(t("resample.shortest"), working(steps.shortest, sample.digits)),
         Column(t("resample.predicted"), label(steps.predicted)),
@@ -154,16 +142,16 @@ def _result(method: Method) -> Grid:
         for key, pick in (("worst", MIN), ("best", MAX)):
             extreme = IF(ISNUMBER(score.accuracy), pick(rounds), score.accuracy)
             rows[f"resample.{key}"] = working(extreme, Number.PERCENT)
-    return Grid([Row([name(t(key)), cell]) for key, cell in rows.items()])
+    return value_rows(rows)
 
 
 def _one_model(method: Training | Holdout) -> list[Part]:
     sample, model, classes = method.sample, method.model, method.classes
     columns = [
         Column(t("resample.class"), name(classes.names)),
-        Column(t("labels.code"), count(classes.codes)) if classes.codes else None,
+        code_column(classes.codes),
         Column(t("terms.items"), count(model.counts)),
-        Column(sample.headers.ref, working(model.means, sample.digits), sample.feature),
+        sample.by_feature(model.means),
     ]
     return [caption(t(f"resample.{method.key}.means")), table(sample.label, columns)]
 
@@ -183,12 +171,7 @@ def _rounds(method: Repeated, fold: Column | None, key: str = "") -> list[Part]:
     counts = [number, Column(names, count(model.counts), sample.label)]
     means = [
         replace(number, above=[Cell(t("resample.class"), Role.TEXT)]),
-        Column(
-            sample.headers.ref,
-            working(model.means, sample.digits),
-            sample.feature,
-            [Cell(names, Role.TEXT)],
-        ),
+        sample.by_feature(model.means, [Cell(names, Role.TEXT)]),
     ]
     return [
         caption(t("resample.each_round")),
@@ -201,10 +184,8 @@ def _rounds(method: Repeated, fold: Column | None, key: str = "") -> list[Part]:
 
 
 def _confusions(method: Method) -> tuple[Grid, Check]:
-    steps = method.predictions
-    tables = Contingency.of(
-        steps.predicted.whole(), method.truth.whole(), method.sample.classes, None
-    )
+    steps, classes = method.predictions, method.sample.classes
+    tables = Contingency.of(steps.predicted.whole(), method.truth.whole(), classes, None)
     grid = contingency_grid(tables, sentence("resample.predicted"), sentence("resample.class"))
     # The accuracy below the table would repeat ours, without its reasons to be undefined.
     rows = list(takewhile(lambda row: row.cells, grid.rows))

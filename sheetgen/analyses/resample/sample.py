@@ -24,7 +24,8 @@ from sheetgen.live.formula.functions import (
     SUMPRODUCT,
     N,
 )
-from sheetgen.live.workbook.spec import Number
+from sheetgen.live.workbook.spec import Cell, Number
+from sheetgen.live.workbook.tables import Column, working
 from sheetgen.locales import t
 from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.nearest_mean import Ties
@@ -61,9 +62,8 @@ class Sample:
         self.item = item = items.axis
         self.feature = feature = Axis("feature", len(data.features))
         self.headers = given("feature names", data.features, feature)
-        values = data.values.astype(object)
-        values[np.isnan(data.values)] = None
-        self.features = features = items.block("features", values, feature)
+        self.features = features = items.measured("features", data.values, feature)
+        self.columns = features.over(item)
         self.not_numbers = let("text features", COUNTA(features.whole()) - COUNT(features.whole()))
         is_small = np.nanmax(np.abs(data.values)) < 0.1  # three decimals would show nothing
         self.digits = Number.GENERAL if is_small else Number.DECIMAL
@@ -111,6 +111,9 @@ class Sample:
         self.draws = items.block("draws", data.draws, self.draw)
         typed = self.draws.whole()
         self.bad_draws = let("bad draws", COUNTA(typed) - COUNT(typed) + COUNTIF(typed, "<0"))
+
+    def by_feature(self, means: Block, above: Sequence[Cell] = ()) -> Column:
+        return Column(self.headers.ref, working(means, self.digits), self.feature, above)
 
     def inputs(self) -> dict[str, Source]:
         """The cells of each input column. Those that we add take a name that no other has."""

@@ -70,9 +70,7 @@ class Training(Method):
         self.truth = let("classes", sample.truth)
         self.classes = sample.classes.heading(sample.label)
         where = (self.truth.whole(), self.classes.keys)
-        self.model = model = Means(
-            COUNTIF(*where), SUMIF(*where, sample.features.over(sample.item))
-        )
+        self.model = model = Means(COUNTIF(*where), SUMIF(*where, sample.columns))
         self._test(self.truth.ne(LEFT_OUT), self._distance(model.means, model.counts))
         self.score = self._score_items(self._classes_in(model))
 
@@ -86,9 +84,7 @@ class Holdout(Method):
         self.sets = let("sets", IF(sample.sets.eq(""), LEFT_OUT, sample.sets))
         self.classes = sample.classes.heading(sample.label)
         where = (self.truth.whole(), self.classes.keys, self.sets.whole(), sample.train)
-        self.model = model = Means(
-            COUNTIFS(*where), SUMIFS(sample.features.over(sample.item), *where)
-        )
+        self.model = model = Means(COUNTIFS(*where), SUMIFS(sample.columns, *where))
         is_tested = AND(self.truth.ne(LEFT_OUT), self.sets.eq(sample.test))
         self._test(is_tested, self._distance(model.means, model.counts))
         unknown = Guard(sample.unknown_sets > 0, "unknown_set")
@@ -134,7 +130,7 @@ class CrossValidation(Repeated):
 
     def __init__(self, sample: Sample, fold: Numbered) -> None:
         super().__init__(sample)
-        item, folds = sample.item, fold.categories
+        folds = fold.categories
         self.round = rounds_axis(folds.values)
         self.numbers = numbered("rounds", self.round)
         self.names = let("folds", folds.names.at(folds.axis, self.round))
@@ -142,9 +138,7 @@ class CrossValidation(Repeated):
         self.truth = let("classes", IF(turn > 0, sample.truth, LEFT_OUT))
 
         trains = self.truth.whole().eq(sample.classes.keys) * turn.whole().ne(self.numbers)
-        self.model = model = Means(
-            SUMPRODUCT(trains), SUMPRODUCT(trains, sample.features.over(item))
-        )
+        self.model = model = Means(SUMPRODUCT(trains), SUMPRODUCT(trains, sample.columns))
         feature, means = sample.feature, model.means.over(self.round)
         squares = (
             (sample.features.at(feature, k) - INDEX(means.at(feature, k), turn)) ** 2
@@ -178,7 +172,7 @@ class Bootstrap(Repeated):
         self.times = let("times drawn", N(sample.draws))
 
         truth, times, keys = self.truth.over(item), self.times.over(item), sample.classes.keys
-        sums = SUMPRODUCT(truth.eq(keys) * times, sample.features.over(item))
+        sums = SUMPRODUCT(truth.eq(keys) * times, sample.columns)
         self.model = model = Means(SUMIF(truth, keys, times), sums)
         out_of_bag = AND(self.truth.ne(LEFT_OUT), self.times.eq(0))
         self._test(out_of_bag, self._distance(model.means, model.counts))
@@ -194,10 +188,7 @@ class ResampleStudy(Study):
         self.training = Training(sample)
         self.holdout = Holdout(sample)
         self.cv = CrossValidation(sample, sample.fold)
-        self.loo = (
-            LeaveOneGroupOut(sample, sample.group)
-            if sample.group
-            else LeaveOneOut(sample, self.training)
-        )
+        group = sample.group
+        self.loo = LeaveOneGroupOut(sample, group) if group else LeaveOneOut(sample, self.training)
         self.bootstrap = Bootstrap(sample)
         self.methods = [self.training, self.holdout, self.cv, self.loo, self.bootstrap]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sheetgen.analyses.agreement.summary_sheet import headline_table
 from sheetgen.analyses.common import Common
-from sheetgen.analyses.inputs import settings_section
+from sheetgen.analyses.inputs import by_header, settings_section
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.analyses.sets.splits import split_columns
 from sheetgen.analyses.sets.study import SetStudy
@@ -64,19 +64,15 @@ def long_workings(study: SetStudy, found: Contribution) -> list[Section]:
         *split,
         *found.data,
     ]
-    by_item = table(study.item, [items.copy(), *found.terms], long=True)
     by_answer = table(answers.axis, columns, long=True)
     return [
         Section(sheet("sets.answers", [by_answer], Role.WORKING), (), [check]),
-        Section(sheet("sets.counts", [by_item], Role.WORKING)),
+        Section(items.sheet("sets.counts", found.terms)),
     ]
 
 
 def inputs_of(study: SetStudy) -> dict[str, Source]:
-    inputs: dict[str, Source] = {
-        header: study.cells.at(study.annotator, number).whole()
-        for number, header in enumerate(study.headers if study.is_panel else ())
-    }
+    inputs = by_header(study.cells, study.annotator) if study.is_panel else {}
     if study.gold and study.data.gold:
         inputs[study.data.gold.header] = study.gold[1].whole()
     return inputs

@@ -1,22 +1,19 @@
 """The list of items, from the most disputed down."""
 
-from collections.abc import Callable
-
 from sheetgen.analyses import size
-from sheetgen.analyses.agreement.disagreements import disagreements_section, most_disputed
+from sheetgen.analyses.agreement.disagreements import View, disagreements_section, most_disputed
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source, let
-from sheetgen.live.formula.functions import COUNTIF, IF, INDEX, MATCH, MAX
+from sheetgen.live.formula.expression import Axis, Block, Expr, let
+from sheetgen.live.formula.functions import MAX
 from sheetgen.live.workbook.tables import Column, name
-from sheetgen.statistics.readings import sentence
+from sheetgen.statistics.diagnosis import majority
 
 
-def commonest(study: SetStudy, view: Callable[[Source], Source], most: Expr) -> Expr:
+def commonest(study: SetStudy, view: View, most: Expr) -> Expr:
     """The set that `most` annotators gave, unless another has as many."""
     same, texts = (view(study.answers.runs(x)) for x in (study.whole.same, study.split.text))
-    winner = INDEX(texts, MATCH(most, same, 0))
-    return IF(most.eq(0), "", IF(COUNTIF(same, most) > most, sentence("terms.tie"), winner))
+    return majority(same, most, texts, entries=most)
 
 
 def contribute(study: SetStudy) -> Contribution:

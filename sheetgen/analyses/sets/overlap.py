@@ -1,12 +1,12 @@
 """The workings of alpha with the distances of Jaccard and of MASI."""
 
 from sheetgen.analyses.inputs import label_columns
-from sheetgen.analyses.section import Check, Section, sheet
+from sheetgen.analyses.section import Check, Section, sheet, value_rows
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution, shared
 from sheetgen.live.formula.expression import Words
 from sheetgen.live.formula.functions import MAX
-from sheetgen.live.workbook.spec import Grid, Highlight, Look, Part, Role, Row
+from sheetgen.live.workbook.spec import Highlight, Look, Part, Role
 from sheetgen.live.workbook.tables import Column, caption, count, listing, name, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.readings import sentence
@@ -69,10 +69,9 @@ def contribute(study: SetStudy) -> Contribution:
         [name(title), count(a.items), *map(working, (a.observed, a.expected, a.alpha))]
         for title, a in ((title, one.alpha) for title, one in alphas.items())
     ]
-    totals = {"sets.distinct": sets.found, "sets.pairable": sets.pairable}
     parts: list[Part] = [
         listing([t("sets.distance.title"), *titles], rows),
-        Grid([Row([name(t(key)), count(block)]) for key, block in totals.items()]),
+        value_rows({"sets.distinct": count(sets.found), "sets.pairable": count(sets.pairable)}),
         caption(t("sets.distinct")),
         table(sets.axis, columns),
     ]

@@ -1,11 +1,11 @@
 """Agreement on whether each label applies."""
 
 from sheetgen.analyses.charts import BELOW_CHANCE, column_chart
-from sheetgen.analyses.section import Section, publish, sheet
+from sheetgen.analyses.section import Section, publish, sheet, value_rows
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import let
-from sheetgen.live.workbook.spec import Grid, Number, Part, Row, Series
+from sheetgen.live.workbook.spec import Number, Part, Series
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.diagnosis import label_kappas
@@ -39,7 +39,7 @@ def contribute(study: SetStudy) -> Contribution:
     parts: list[Part] = [
         table(study.label, results),
         caption(t("workings.name")),
-        Grid([Row([name(t("sets.pairable")), count(presence.pairable)])]),
+        value_rows({"sets.pairable": count(presence.pairable)}),
         table(study.label, workings),
     ]
     figures = [*publish(kappas.kappa, why=kappas.reading), *publish(alpha.alpha, why=alpha.reading)]

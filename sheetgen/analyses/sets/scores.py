@@ -1,15 +1,12 @@
 """Precision, recall and F1 of each label against the gold, with their micro and macro means."""
 
-from collections.abc import Callable, Sequence
-
 from sheetgen.analyses.contingency import scores_figures, scores_grid
 from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.sets.splits import split_columns
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.expression import Block, Expr, let, numbered
+from sheetgen.live.formula.expression import Expr, let, numbered
 from sheetgen.live.formula.functions import COUNT, COUNTIFS, SUM, SUMIF
-from sheetgen.live.workbook.spec import Part
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, table
 from sheetgen.locales import t
 from sheetgen.statistics.readings import sentence
@@ -36,28 +33,20 @@ def contribute(study: SetStudy) -> Contribution:
     scores = TallyScores(study.categories.names, tallies, study.label, each, empty)
     micro = scores.micro()
 
-    def means(of: Sequence[Block], shown: Callable[[Block], Expr]) -> list[Column]:
-        return [Column(t(f"terms.{x.name}"), study.cell(x.name, shown(x))) for x in of]
-
+    annotator, title = Column(t("terms.annotator"), name(names)), t("sets.accuracy")
     overall = [
-        Column(t("terms.annotator"), name(names)),
+        annotator,
         Column(t("item_terms.number"), count(numbers)) if numbers else None,
         Column(t("terms.items"), count(n)),
-        Column(t("sets.accuracy"), study.cell(accuracy.name, accuracy)),
-        *means(micro, lambda block: block),
+        Column(title, study.cell(accuracy.name, accuracy)),
+        *map(study.column, micro),
         Column(t("terms.remark"), note(micro[0].why)),
     ]
-    summary: list[Part] = [
-        caption(t("summary.against_gold")),
-        table(
-            each,
-            [
-                Column(t("terms.annotator"), name(names)),
-                Column(t("terms.items"), count(n.ref)),
-                Column(t("sets.accuracy"), study.cell(accuracy.name, accuracy.ref)),
-                *means([*micro, scores.macro[-1]], lambda block: block.ref),
-            ],
-        ),
+    copies = [
+        annotator,
+        Column(t("terms.items"), count(n.ref)),
+        Column(title, study.cell(accuracy.name, accuracy.ref)),
+        *(study.column(mean.ref) for mean in (*micro, scores.macro[-1])),
     ]
     figures = [*publish(accuracy, *micro), *scores_figures(scores)]
     gold_columns, check = split_columns(study.gold_split, study.gold[0].ref)
@@ -65,7 +54,7 @@ def contribute(study: SetStudy) -> Contribution:
     place, places = study.split.place, study.split.places
     return Contribution(
         sections=[Section(page, figures, [check])],
-        summary=summary,
+        summary=[caption(t("summary.against_gold")), table(each, copies)],
         terms=gold_columns,
         data=[
             Column(t("sets.who"), count(study.numbers)),

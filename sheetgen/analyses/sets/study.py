@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from sheetgen.analyses import size
-from sheetgen.analyses.catalogue import SETS, Fact
+from sheetgen.analyses.catalogue import SETS, Catalogue, Fact
 from sheetgen.analyses.common import Common
-from sheetgen.analyses.inputs import annotator_headers, uncompleted
+from sheetgen.analyses.inputs import annotator_headers, headed, uncompleted
 from sheetgen.analyses.study import Study
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import GAP, Annotations, Codes, Panel, Tally
@@ -18,16 +18,18 @@ from sheetgen.statistics.sets import SplitSets, WholeSets
 
 
 class SetStudy(Study):
-    def __init__(self, data: Annotations, spare_rows: int, common: Common) -> None:
+    def __init__(
+        self, data: Annotations, spare_rows: int, common: Common, catalogue: Catalogue = SETS
+    ) -> None:
         assert data.sets and not isinstance(data.votes, Tally)
         self.data, self.common, self.separator = data, common, data.sets.separator
         self.items, self.item, self.standards = common.items, common.items.axis, common.standards
         self.categories = Categories(data.sets.labels, coded=True)
         self.label = self.categories.axis
         self.is_panel = isinstance(data.votes, Panel)
-        self.headers = annotator_headers(data.votes)
-        self.annotator = Axis("annotator", len(self.headers), [{"of": [h]} for h in self.headers])
-        self.header, self.cells = self._inputs(self.headers, data.votes.codes, self.annotator)
+        headers = annotator_headers(data.votes)
+        self.annotator = headed("annotator", headers)
+        self.header, self.cells = self._inputs(headers, data.votes.codes, self.annotator)
         self.gold = self._inputs([data.gold.header], data.gold.codes) if data.gold else None
 
         n, width = self.item.size, self.annotator.size
@@ -48,7 +50,7 @@ class SetStudy(Study):
             "gold": self.gold,
             "few_sets": size.compares_sets(self.distinct, row.size * width),
         }
-        super().__init__(SETS, facts)
+        super().__init__(catalogue, facts)
 
     def _inputs(self, headers: list[str], codes: Codes, *across: Axis) -> tuple[Block, Block]:
         titles = [uncompleted(self.common.title(h), self.categories.values) for h in headers]

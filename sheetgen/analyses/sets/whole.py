@@ -5,32 +5,31 @@ from msgspec.structs import replace
 from sheetgen.analyses.agreement.coefficients import row_figures, step_columns
 from sheetgen.analyses.agreement.summary_sheet import share_in_words
 from sheetgen.analyses.inputs import label_columns
-from sheetgen.analyses.section import Section, publish, sheet, steps
+from sheetgen.analyses.section import Section, publish, sheet, steps, value_rows
 from sheetgen.analyses.sets.overlap import alphas_of
 from sheetgen.analyses.sets.study import SetStudy
-from sheetgen.analyses.study import Contribution, Headline, shared
+from sheetgen.analyses.study import Contribution, Headline
 from sheetgen.live.formula.expression import given, let
-from sheetgen.live.workbook.spec import Grid, Highlight, Look, Number, Published, Row
+from sheetgen.live.workbook.spec import Highlight, Look, Number, Published
 from sheetgen.live.workbook.tables import Column, count, name, table, total, working
 from sheetgen.locales import t
 from sheetgen.statistics.coefficients import Coefficients, percent_agreement
 
 
-@shared
-def coefficients_of(study: SetStudy) -> Coefficients:
+def _coefficients(study: SetStudy) -> Coefficients:
     rows = [replace(percent_agreement(study.whole.terms), name="exact_agreement")]
     rows += [replace(one.alpha.coefficient, name=key) for key, one in alphas_of(study).items()]
     return Coefficients(rows, study.standards.confidence)
 
 
 def contribute(study: SetStudy) -> Contribution:
-    whole, fleiss, rows = study.whole, study.whole.fleiss, coefficients_of(study)
+    whole, fleiss, rows = study.whole, study.whole.fleiss, _coefficients(study)
     level = let("confidence_level", study.standards.confidence.level)
     names = given("names", [t(f"terms.{row.name}") for row in rows.rows], rows.axis)
     columns = [Column(t("terms.coefficient"), name(names)), *step_columns(rows, rows.value)]
     cells = {"compared": count(fleiss.compared), "exact": working(fleiss.observed)}
     parts = [
-        Grid([Row([name(t("confidence.level")), working(level, Number.PERCENT)])]),
+        value_rows({"confidence.level": working(level, Number.PERCENT)}),
         table(rows.axis, columns),
         steps("sets.whole", cells),
     ]

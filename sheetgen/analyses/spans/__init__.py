@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from sheetgen.analyses.agreement.summary_sheet import headline_table
 from sheetgen.analyses.codes import codes_section
-from sheetgen.analyses.inputs import label_cell, number_cell, settings_section
+from sheetgen.analyses.inputs import by_header, label_cell, number_cell, settings_section
 from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.analyses.spans.overlap_sheet import overlaps_section
 from sheetgen.analyses.spans.study import SpanStudy
@@ -15,17 +16,7 @@ from sheetgen.data.datasets.spans.model import Spans
 from sheetgen.live.formula.expression import let
 from sheetgen.live.formula.functions import COUNTA, COUNTIF, SUM
 from sheetgen.live.workbook.spec import Book, Cell, Number, Part, Role
-from sheetgen.live.workbook.tables import (
-    Column,
-    caption,
-    centred,
-    count,
-    listing,
-    name,
-    note,
-    small_print,
-    table,
-)
+from sheetgen.live.workbook.tables import Column, caption, centred, count, name, small_print, table
 from sheetgen.locales import t
 from sheetgen.statistics.categories import Categories, Labelled
 
@@ -38,32 +29,24 @@ def spans_book(data: Spans, reading: Sequence[str] = ()) -> Book:
         _data_section(study, found, choices),
         _settings_section(study, found, choices),
         overlaps_section(study),
-        codes_section(study.items, study.types, columns),
+        codes_section(study.items, columns),
     )
     notes = [*found.notes, *[t("spans.overlaps.left_out")] * (not study.is_lenient)]
     summary = [*_summary(study, found), *map(small_print, notes)]
-    inputs = {who: marks.cells.at(study.rater, k).whole() for k, who in enumerate(data.raters)}
+    inputs = by_header(marks.cells, study.rater)
     return assemble("spans.summary", summary, sections, inputs, [*data.notes, *notes], reading)
 
 
 def _summary(study: SpanStudy, found: Contribution) -> list[Part | None]:
-    rows = [
-        [name(t(f"terms.{key}")), count(n), study.cell(key, value.ref), note(words)]
-        for key, n, value, words, _ in found.headlines
-    ]
-    titles = [
-        t("terms.figure"),
-        t("spans.summary.pairs"),
-        t("spans.summary.mean"),
-        t("terms.reading"),
-    ]
-    between: list[Part] = [caption(t("summary.between")), listing(titles, rows)] if rows else []
-    return [
-        *between,
-        *found.summary[2:],
-        *found.summary[:2],
-        next(filter(None, found.charts), None),
-    ]
+    between: list[Part] = []
+    if found.headlines:
+        titles = ("spans.summary.pairs", "spans.summary.mean")
+        between = [
+            caption(t("summary.between")),
+            headline_table(study, found.headlines, titles=titles),
+        ]
+    verdicts, others = found.summary[:2], found.summary[2:]
+    return [*between, *others, *verdicts, next(filter(None, found.charts), None)]
 
 
 def _data_section(study: SpanStudy, found: Contribution, choices: Categories) -> Section:
@@ -90,15 +73,12 @@ def _data_section(study: SpanStudy, found: Contribution, choices: Categories) ->
 def _settings_section(study: SpanStudy, found: Contribution, choices: Categories) -> Section:
     marks, types = study.marks, study.types
     cells = marks.cells.whole()
-    known = COUNTIF(marks.keys.whole(), types.keys)
-    uses = let("uses", known)
+    uses = let("uses", COUNTIF(marks.keys.whole(), types.keys))
+    names = Column(t("spans.type"), name(types.names.ref))
     listed = Cell(choices.names, Role.WORKING, defined_name="choices")
     parts: list[Part] = [
         caption(t("spans.settings.uses")),
-        table(
-            types.axis,
-            [Column(t("spans.type"), name(types.names.ref)), Column(t("labels.uses"), count(uses))],
-        ),
+        table(types.axis, [names, Column(t("labels.uses"), count(uses))]),
         table(choices.axis, [Column(t("spans.settings.choices"), listed)]),
         *found.settings,
     ]

@@ -80,9 +80,7 @@ def _why_unmarked(number: Source | None, instead: Source | None) -> Expr:
 
 def _verdict_cell(verdicts: Block) -> Cell:
     differs = AND(verdicts.ne(""), verdicts.ne(_word("agreed")))
-    return Cell(
-        verdicts, Role.RESULT, align="center", highlights=[Highlight(Look.DIFFERS, differs)]
-    )
+    return centred(Cell(verdicts, Role.RESULT, highlights=[Highlight(Look.DIFFERS, differs)]))
 
 
 def _counts(verdicts: Block) -> Grid:
@@ -113,10 +111,8 @@ def _list(study: SpanStudy, verdicts: Block) -> Section:
         return source.at(study.extent, order)
 
     verdict, cell = let("verdict", listed(verdicts)), listed(study.marks.cells)
-    overlaps, numbers = study.overlaps, study.numbers
-    why = _why_unmarked(
-        numbers and listed(numbers), overlaps.instead.over(overlaps.axis) if overlaps else None
-    )
+    instead = study.overlaps.instead.over(study.overlaps.axis) if study.overlaps else None
+    why = _why_unmarked(study.numbers and listed(study.numbers), instead)
     said = let("said", IF(cell.ne(""), cell, IF(verdict.eq(""), "", why)))
     absent = OR(*(said.eq(_word(kind)) for kind in _KINDS[2:]))
     looks = Highlight(Look.DIFFERS, absent), Highlight(Look.MUTED, said.eq(study.marks.unread))

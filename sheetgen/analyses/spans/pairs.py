@@ -1,5 +1,6 @@
 """Exact and lenient F1 of each pair of annotators, and their means."""
 
+from sheetgen.analyses.agreement.summary_sheet import share_in_words
 from sheetgen.analyses.charts import column_chart
 from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.spans import score_sheets
@@ -10,9 +11,7 @@ from sheetgen.live.formula.functions import COUNT
 from sheetgen.live.workbook.spec import Part, Series
 from sheetgen.live.workbook.tables import Column, caption, name, result, table, working
 from sheetgen.locales import t
-from sheetgen.statistics.readings import rounded, sentence
 from sheetgen.statistics.spans import mean_of_pairs
-from sheetgen.statistics.undefined import explain
 
 
 def contribute(study: SpanStudy) -> Contribution:
@@ -40,18 +39,10 @@ def contribute(study: SpanStudy) -> Contribution:
         score_sheets.types_grid(pairing),
     ]
     figures = [*publish(*means), *score_sheets.figures(pairing), *publish(*type_means)]
-    headlines = [
-        Headline(
-            mean.name,
-            COUNT(f1.whole()),
-            mean,
-            explain(
-                *mean.guards,
-                otherwise=sentence(f"spans.reading.{mean.name}", percent=rounded(100 * mean, 0)),
-            ),
-        )
-        for mean, f1 in zip(means, overall, strict=True)
-    ]
+    headlines = []
+    for mean, f1 in zip(means, overall, strict=True):
+        words = share_in_words(mean, f"spans.reading.{mean.name}")
+        headlines.append(Headline(mean.name, COUNT(f1.whole()), mean, words))
     series = [Series(t(f"spans.short.{x.name}"), types.whole(), x.whole()) for x in type_means]
     return Contribution(
         sections=[Section(sheet("spans.pairs", parts), figures)],

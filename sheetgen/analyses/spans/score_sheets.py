@@ -1,8 +1,6 @@
 """The scores of pairs of raters: over all types, then type by type."""
 
-from collections.abc import Sequence
-
-from sheetgen.analyses.section import publish
+from sheetgen.analyses.section import code_column, publish, titled
 from sheetgen.analyses.spans.study import SpanPairing
 from sheetgen.live.formula.expression import Block
 from sheetgen.live.workbook.spec import Cell, Grid, Published, Role
@@ -50,20 +48,17 @@ def types_grid(pairing: SpanPairing) -> Grid:
 
 def _columns(
     pairing: SpanPairing, exact: Matches, lenient: LenientScores | None, codes: Block | None = None
-) -> list[Column]:
+) -> list[Column | None]:
     key = "spans.gold" if pairing.gold else "spans.pairs"
 
     def counts(**blocks: Block) -> list[Column]:
-        return [Column(t(f"{key}.{title}"), count(block)) for title, block in blocks.items()]
+        return titled(key, **{title: count(block) for title, block in blocks.items()})
 
-    def results(scores: Sequence[Measure]) -> list[Column]:
-        return [Column(t(f"spans.short.{score.name}"), result(score)) for score in scores]
-
+    scores = [*measures(pairing, exact), *measures(pairing, lenient)]
     return [
         *counts(first=exact.first, second=exact.second, both=exact.both),
-        *results(measures(pairing, exact)),
-        *results(measures(pairing, lenient)),
+        *(Column(t(f"spans.short.{score.name}"), result(score)) for score in scores),
         *(counts(first_near=lenient.first, second_near=lenient.second) if lenient else ()),
-        *([Column(t("labels.code"), count(codes))] if codes else ()),
+        code_column(codes),
         Column(t("terms.remark"), note(exact.why if pairing.gold else exact.f1.why)),
     ]

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sheetgen.analyses import size
 from sheetgen.analyses.catalogue import SPANS, Fact
 from sheetgen.analyses.codes import labelled
-from sheetgen.analyses.inputs import ItemRows, uncompleted
+from sheetgen.analyses.inputs import ItemRows, headed, uncompleted
 from sheetgen.analyses.study import Study
 from sheetgen.data.cells import fold, shown
 from sheetgen.data.datasets.spans.model import Spans
@@ -51,7 +51,7 @@ class SpanStudy(Study):
         self.data, self.types = data, Categories(data.types)
         names = TextColumn(t("spans.document"), [*map(shown, data.documents)])
         self.items = ItemRows(names, (), 0)
-        self.extent, self.rater = self.items.axis, Axis("rater", len(data.raters))
+        self.extent, self.rater = self.items.axis, headed("rater", data.raters)
         self.contexts = self.items.block("contexts", [text or None for text in data.contexts])
         self.marks = self._marks()
         values = [*data.types, self.marks.unread.value]
@@ -69,14 +69,11 @@ class SpanStudy(Study):
             shared = has_read.T @ has_read
             pairs = [pair for pair in pairs if shared[pair]]
         with_gold = [(one, len(annotators)) for one in annotators if data.has_gold]
-        sizes = {
-            "pairs": len(pairs + with_gold),
-            "types": len(data.types),
-            "extents": self.extent.size,
-        }
+        count = len(pairs + with_gold)
+        sizes = {"pairs": count, "types": len(data.types), "extents": self.extent.size}
         if not size.affords_spans(**sizes):
             raise InputError(t("spans.input.too_many", **sizes))
-        self.is_lenient = size.matches_overlaps(sizes["pairs"], len(data.overlaps))
+        self.is_lenient = size.matches_overlaps(count, len(data.overlaps))
         self.pairs, self.with_gold = self._paired(pairs), self._paired(with_gold, data.raters[-1])
         self.pairings = [*filter(None, [self.with_gold, self.pairs])]
         facts: dict[Fact, object] = {"several": pairs, "gold": with_gold, "tokens": data.tokens}

@@ -3,12 +3,12 @@
 import numpy as np
 
 from sheetgen.analyses.inputs import bands_parts, number_cell
-from sheetgen.analyses.section import Section, publish, sheet
+from sheetgen.analyses.section import Section, publish, sheet, value_rows
 from sheetgen.analyses.spans.study import SpanPairing, SpanStudy
 from sheetgen.analyses.study import Contribution, Headline, shared
 from sheetgen.live.formula.expression import Block, given, let
 from sheetgen.live.formula.functions import COUNT, COUNTIF
-from sheetgen.live.workbook.spec import Grid, Number, Part, Published, Row
+from sheetgen.live.workbook.spec import Grid, Number, Part, Published
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.overlaps import TokenKappa
@@ -48,12 +48,12 @@ def contribute(study: SpanStudy) -> Contribution:
         if not pairing.gold:
             mean = mean_of_pairs(kappa.kappa, pairing.axis)
             figures += publish(mean)
-            parts.append(Grid([Row([name(t("spans.tokens.mean")), result(mean)])]))
-            headlines.append(
-                Headline(mean.name, COUNT(kappa.kappa.whole()), mean, bands.read(mean))
-            )
-    counts = {"unread_written": written, "unread_now": now}
-    unread = Grid([Row([name(t(f"spans.tokens.{k}")), count(x)]) for k, x in counts.items()])
+            parts.append(value_rows({"spans.tokens.mean": result(mean)}))
+            pairs = COUNT(kappa.kappa.whole())
+            headlines.append(Headline(mean.name, pairs, mean, bands.read(mean)))
+    unread = value_rows(
+        {"spans.tokens.unread_written": count(written), "spans.tokens.unread_now": count(now)}
+    )
     return Contribution(
         sections=[Section(sheet("spans.tokens", [*parts, *shares, unread]), figures, [check])],
         headlines=headlines,

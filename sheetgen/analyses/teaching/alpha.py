@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from sheetgen.analyses.inputs import by_label
 from sheetgen.analyses.teaching.lesson import Mistake, Page, Task
 from sheetgen.analyses.teaching.ratings import RatingsLesson
 from sheetgen.analyses.teaching.results import read_figures
@@ -33,9 +34,8 @@ def pages(lesson: RatingsLesson) -> list[Page]:
     ]
     margins = {"alpha.rank": count(labels.ranks)}
     if points := labels.points:
-        margins[f"teaching.points.{'ordinal' if scale == 'ordinal' else 'numeric'}"] = working(
-            points
-        )
+        kind = "ordinal" if scale == "ordinal" else "numeric"
+        margins[f"teaching.points.{kind}"] = working(points)
     second = [_square(categories, "alpha.distances", labels.distances, margins)]
     means = {"teaching.mean_distance": labels.mean_distance, "teaching.between": between}
     cells = {
@@ -43,40 +43,25 @@ def pages(lesson: RatingsLesson) -> list[Page]:
         t("alpha.expected.name"): working(alpha.expected),
         t("alpha.alpha.name"): result(alpha.alpha),
     }
-    titles = Row([heading(t("labels.label"), "left"), heading(categories.names.ref)])
-    rows = (Row([name(t(key)), working(block)]) for key, block in means.items())
-    third = [Grid([titles, *rows], [None, label]), *read_figures(cells, alpha.alpha, bands)]
-
+    rows = {t(key): working(block) for key, block in means.items()}
+    third = [by_label(categories, rows), *read_figures(cells, alpha.alpha, bands)]
     counts, weight = fleiss.n_ij.over(lesson.item), lesson.terms.weight.whole()
     with_itself = SUMPRODUCT(counts, counts.at(label, twin), weight)
-    gaps = (
-        [Mistake("unsquared", labels.distances, ABS(points - points.at(label, twin)))]
-        if points
-        else []
-    )
+    unsquared = []
+    if points:
+        unsquared = [Mistake("unsquared", labels.distances, ABS(points - points.at(label, twin)))]
     mid_ranks = [points] if points and scale == "ordinal" else []
+    pairing = Task("coincidences", [matrix, labels.uses, labels.pairable])
+    measuring = Task("distances", [*mid_ranks, labels.distances], scale)
+    dividing = Task("alpha", [labels.mean_distance, alpha.observed, alpha.expected, alpha.alpha])
+    mistakes = [
+        Mistake("n_for_n_less_one", alpha.expected, SUM(between.whole()) / labels.pairable),
+        Mistake("ratio_for_alpha", alpha.alpha, 1 - alpha.alpha),
+    ]
     return [
-        Page(
-            "coincidences",
-            first,
-            [Task("coincidences", [matrix, labels.uses, labels.pairable])],
-            [Mistake("self_pairs", matrix, with_itself)],
-        ),
-        Page(
-            "distances",
-            second,
-            [Task("distances", [*mid_ranks, labels.distances], scale)],
-            gaps,
-        ),
-        Page(
-            "alpha",
-            third,
-            [Task("alpha", [labels.mean_distance, alpha.observed, alpha.expected, alpha.alpha])],
-            [
-                Mistake("n_for_n_less_one", alpha.expected, SUM(between.whole()) / labels.pairable),
-                Mistake("ratio_for_alpha", alpha.alpha, 1 - alpha.alpha),
-            ],
-        ),
+        Page("coincidences", first, [pairing], [Mistake("self_pairs", matrix, with_itself)]),
+        Page("distances", second, [measuring], unsquared),
+        Page("alpha", third, [dividing], mistakes),
     ]
 
 

@@ -1,6 +1,7 @@
 """Every step that a lab may list. Topics stand in the order of their sheets."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from sheetgen.analyses.teaching import (
     alpha,
@@ -87,9 +88,9 @@ RESAMPLING: Topics = (
         resampling.holdout_pages,
         {"means": 3, "distances": 3, "predictions": 3, "holdout": 3},
     ),
-    Topic("cv", resampling.cv_pages, {"cv": 3}),
-    Topic("loo", resampling.loo_pages, {"loo": 2}),
-    Topic("bootstrap", resampling.bootstrap_pages, {"bootstrap": 3}),
+    Topic("cv", partial(resampling.scoring_pages, "cv"), {"cv": 3}),
+    Topic("loo", partial(resampling.scoring_pages, "loo"), {"loo": 2}),
+    Topic("bootstrap", partial(resampling.scoring_pages, "bootstrap"), {"bootstrap": 3}),
 )
 
 

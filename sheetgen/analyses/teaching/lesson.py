@@ -128,7 +128,7 @@ class LabelLesson(Lesson):
         return Cohen(self.tables, landis_koch())
 
     def closing(self, pages: Sequence[Page]) -> Sequence[Page]:
-        section = codes_section(self.items, self.categories, self.columns)
+        section = codes_section(self.items, self.columns)
         return [Page("codes", section.sheet.parts, role=Role.WORKING)] if section else []
 
 

@@ -37,9 +37,8 @@ class PredictionsLesson(LabelLesson):
         if data.predicted:
             self.columns.append(predicted := self._column("predictions", data.predicted))
             self.sides = predicted.header, gold.header
-            self.tables = Contingency.of(
-                predicted.keys.whole(), gold.keys.whole(), categories, None
-            )
+            ranges = predicted.keys.whole(), gold.keys.whole()
+            self.tables = Contingency.of(*ranges, categories, None)
         self.positive = let("positive", categories.keys.at(categories.axis, data.positive or 0))
         if data.scores:
             self.numbers["scores"] = given("scores", data.scores, self.items.axis, Axis("curve", 1))
@@ -53,18 +52,16 @@ class PredictionsLesson(LabelLesson):
     def opening(self) -> Sequence[Page]:
         categories, code = self.categories, self.data.positive
         columns = [*self.items.columns(), *(Column(c.header, label(c.cells)) for c in self.columns)]
-        if self.has("roc"):
-            scored = self.scored
-            sides = {"score": scored.scores, "if_positive": scored.positives}
-            columns += [
-                Column(
-                    t(f"teaching.classifier.{key}"), working(block, Number.GENERAL), scored.curve
-                )
-                for key, block in (sides | {"if_negative": scored.negatives}).items()
-            ]
-        elif scores := self.numbers.get("scores"):
-            cell = working(scores, Number.GENERAL)
-            columns.append(Column(t("teaching.classifier.score"), cell, scores.axes[1]))
+        if scores := self.numbers.get("scores"):
+            shown = {"score": scores}
+            if self.has("roc"):
+                shown |= {
+                    "if_positive": self.scored.positives,
+                    "if_negative": self.scored.negatives,
+                }
+            for key, block in shown.items():
+                cell = working(block, Number.GENERAL)
+                columns.append(Column(t(f"teaching.classifier.{key}"), cell, self.scored.curve))
         grid = table(self.items.axis, columns, long=True)
         if code is None:
             return [Page("test_set", [grid], role=Role.INPUT, with_guidelines=True)]

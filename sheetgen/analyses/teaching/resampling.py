@@ -12,6 +12,7 @@ from sheetgen.analyses.resample.study import (
     Repeated,
     ResampleStudy,
 )
+from sheetgen.analyses.section import code_column
 from sheetgen.analyses.teaching.lesson import Choices, Lesson, Mistake, Page, Task
 from sheetgen.analyses.teaching.results import DIGITS, narrow
 from sheetgen.data.datasets.features import Examples
@@ -106,7 +107,7 @@ def holdout_pages(lesson: ResamplingLesson) -> list[Page]:
         Column(t("resample.class"), name(method.classes.names)),
         Column(t("terms.items"), count(model.counts)),
         Column(sample.headers.ref, working(model.means), sample.feature),
-        Column(t("labels.code"), count(codes)) if (codes := method.classes.codes) else None,
+        code_column(method.classes.codes),
     ]
     predicted = replace(label(found.predicted), may_show=method.classes.keys.whole())
     numbers = sample.items.copy()
@@ -132,30 +133,15 @@ def holdout_pages(lesson: ResamplingLesson) -> list[Page]:
     ]
 
 
-def cv_pages(lesson: ResamplingLesson) -> list[Page]:
-    return [_method_page(lesson.study.cv)]
-
-
-def loo_pages(lesson: ResamplingLesson) -> list[Page]:
-    return [_method_page(lesson.study.loo)]
-
-
-def bootstrap_pages(lesson: ResamplingLesson) -> list[Page]:
-    return [_method_page(lesson.study.bootstrap)]
-
-
-def _method_page(method: Method) -> Page:
-    """The predictions are given, and the student scores them."""
+def scoring_pages(key: str, lesson: ResamplingLesson) -> list[Page]:
+    """The predictions of a method are given, and the student scores them."""
+    method = next(method for method in lesson.study.methods if method.key == key)
     sample, found = method.sample, method.predictions
     scores, tables = [method.score], [_score_listing(method.score)]
     draw = sample.draw if isinstance(method, Bootstrap) else None
-    classes = (
-        given("titles", [t("resample.class")] * draw.size, draw) if draw else t("resample.class")
-    )
-    items: list[Column | None] = [
-        sample.items.copy(),
-        Column(classes, label(method.truth), draw),
-    ]
+    title = t("resample.class")
+    classes = given("titles", [title] * draw.size, draw) if draw else title
+    items = [sample.items.copy(), Column(classes, label(method.truth), draw)]
     if isinstance(method, CrossValidation):
         items.append(Column(t("resample.fold"), count(method.tested_in)))
     for word, cell in {
@@ -163,12 +149,12 @@ def _method_page(method: Method) -> Page:
         "predicted": label(found.predicted),
         "right": count(found.right),
     }.items():
-        title = _samples(word, draw) if draw else t(f"resample.{word}")
-        items.append(Column(title, narrow(cell) if draw else cell, draw))
+        heading = _samples(word, draw) if draw else t(f"resample.{word}")
+        items.append(Column(heading, narrow(cell) if draw else cell, draw))
     if isinstance(method, Repeated):
         cells = {t("resample.round"): name(method.numbers), **_score_cells(method.rounds)}
         scores.insert(0, method.rounds)
         tables.insert(0, table(method.round, [Column(*entry) for entry in cells.items()]))
     blocks = [block for score in scores for block in (score.tested, score.right, score.accuracy)]
-    task = Task(method.key, [found.right, *blocks])
-    return Page(method.key, [*tables, table(sample.item, items)], [task])
+    task = Task(key, [found.right, *blocks])
+    return [Page(key, [*tables, table(sample.item, items)], [task])]

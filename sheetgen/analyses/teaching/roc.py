@@ -1,12 +1,13 @@
 """A ROC curve, threshold by threshold, and the area under it."""
 
+from sheetgen.analyses.section import titled
 from sheetgen.analyses.teaching.lesson import Mistake, Page, Task
 from sheetgen.analyses.teaching.predictions import PredictionsLesson
 from sheetgen.analyses.teaching.results import DIGITS, figures, narrow
 from sheetgen.live.formula.expression import Source, let
 from sheetgen.live.formula.functions import COUNT, SUM, SUMPRODUCT
 from sheetgen.live.workbook.spec import Beside, Chart, Number, Part, Ruler, Series
-from sheetgen.live.workbook.tables import Column, count, name, result, table, working
+from sheetgen.live.workbook.tables import count, name, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.roc import Climb, strip
 from sheetgen.statistics.thresholds import sorted_live
@@ -40,7 +41,6 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
         "fp_rate": working(fpr),
         "strip": working(strips),
     }
-    columns = [Column(t(f"{_TEXTS}.{word}"), cell) for word, cell in cells.items()]
     totals = {"p": count(p), "n": count(n), "auc": result(auc)}
     x, y = (Ruler(t(f"{_TEXTS}.{axis}"), 0, 1) for axis in ("fpr", "tpr"))
     title = t("teaching.pages.roc.title")
@@ -57,5 +57,5 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
         *map(Mistake, ["strict"] * 2, (tp, fp), strict),
         Mistake("specificity", fpr, 1 - fpr),
     ]
-    parts = [Beside([table(thresholds.axis, columns, long=True)], aside)]
+    parts = [Beside([table(thresholds.axis, titled(_TEXTS, **cells), long=True)], aside)]
     return [Page("roc", parts, tasks, mistakes)]

@@ -32,7 +32,7 @@ def pages(lesson: PredictionsLesson) -> list[Page]:
         [name(rest), count(fn), count(tn), total(pn)],
         [name(t("terms.total")), total(p), total(n)],
     ]
-    rates = sensitivity, specificity, ppv, npv = [rate.value for rate in two.rates]
+    rates = sensitivity, specificity, ppv, npv = two.shares
     cells = {t(f"terms.{rate.name}"): result(rate, Number.PERCENT) for rate in rates}
     parts = [Grid([*map(Row, rows)]), figures(cells | {t("terms.mcc"): result(mcc)})]
     tasks = [
