@@ -30,9 +30,12 @@ class Evaluator:
 
     def values(self, expr: Expr, dims: Sequence[Dim] | None = None) -> Values:
         """An array that follows `dims`, by default the expression's own."""
+        dims = expr.dims if dims is None else dims
+        if isinstance(expr, Block) and expr in self._blocks:
+            return spread(self._blocks[expr], expr.dims, dims)
         # Errors are NaN, and are expected in the branch that an IF leaves aside.
         with np.errstate(all="ignore"):
-            return spread(self._evaluate(expr), expr.dims, expr.dims if dims is None else dims)
+            return spread(self._evaluate(expr), expr.dims, dims)
 
     def _aligned(self, expr: Expr, dims: Sequence[Dim]) -> Values:
         return align(self._evaluate(expr), expr.dims, dims)

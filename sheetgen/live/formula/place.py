@@ -27,7 +27,7 @@ class Place(Struct, frozen=True):
     @property
     def axes(self) -> tuple[Axis, ...]:
         """In reading order: rectangle, row, column."""
-        return tuple(axis for axis in (self.each, self.down, self.across) if axis)
+        return tuple(filter(None, (self.each, self.down, self.across)))
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -91,6 +91,14 @@ class CellWriter:
         given, written = partial(self._given, sheet), 0
         letters = np.array([[*map(column_letters, range(table.shape[1]))]], dtype=object)
         for fill in fills:
+            style = '"' if fill.look is None else f'" s="{self._styles[fill.look]}"'
+            spell: Callable[[Any], str] = _truth if fill.values.dtype == bool else given
+            if fill.values.size == 1 and not fill.formulas:  # most fills of a small book
+                row = fill.rows.item()
+                cell = f'<c r="{column_letters(fill.left)}{row}{style}{spell(fill.values.item())}'
+                table[row - rows.start, fill.left] = cell
+                written += 1
+                continue
             start, stop = fill.rows.searchsorted((rows.start, rows.stop)).tolist()
             if start == stop:
                 continue
@@ -99,15 +107,15 @@ class CellWriter:
                 '<c r="',
                 letters[:, fill.left : fill.right + 1],
                 numbers[:, None],
+                style,
             ]
-            pieces.append('"' if fill.look is None else f'" s="{self._styles[fill.look]}"')
             if fill.formulas:
                 pieces.append(_spelt(_kind, values) if values.dtype == object else "")
                 pieces.append(f'><f t="array" ref="{fill.array}">' if fill.array else "><f>")
                 pieces += fill.formulas.rows(start, stop).respelt(_markup)
                 pieces.append(_spelt(_result, values))
             else:
-                pieces.append(_spelt(_truth if values.dtype == bool else given, values))
+                pieces.append(_spelt(spell, values))
             cells = np.fromiter(Pattern(pieces, *values.shape).texts(), object, values.size)
             table[numbers - rows.start, fill.left : fill.right + 1] = cells.reshape(values.shape)
             written += values.size

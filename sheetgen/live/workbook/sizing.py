@@ -35,6 +35,7 @@ _SPACE = 3
 
 _LONG_TEXT = 150  # characters
 _MOST_SPARE_LINES = 3
+_MEASURED = 8  # the longest texts of a column
 _WIDE = "[\u2e80-\ud7a3\uff01-\uff60]+"  # slow to compile, so only when a text needs it
 
 _RUNS_ON = {Role.TITLE, Role.TEXT, Role.SMALL_PRINT, Role.CAPTION, Role.UNSEEN}
@@ -204,8 +205,10 @@ def _texts(values: Values) -> set[str]:
 
 def text_width(texts: Collection[str]) -> int:
     """Of the widest, with room for bold type and for a font other than Calibri."""
-    longest = [text for _, text in heapq.nlargest(8, zip(map(len, texts), texts, strict=True))]
-    return math.ceil(max(map(_line_width, longest), default=0) * 1.08) + _PADDING
+    if len(texts) > _MEASURED:
+        by_length = zip(map(len, texts), texts, strict=True)
+        texts = [text for _, text in heapq.nlargest(_MEASURED, by_length)]
+    return math.ceil(max(map(_line_width, texts), default=0) * 1.08) + _PADDING
 
 
 @lru_cache(maxsize=1024)

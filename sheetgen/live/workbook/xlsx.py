@@ -70,7 +70,7 @@ class _Writer:
     def __init__(self, package: Package, plan: Plan, wording: Wording) -> None:
         self._package, self._book, self._plan, self._wording = package, package.book, plan, wording
         self._sheets = {p.sheet.name: self._book.add_worksheet(p.sheet.name) for p in plan.pages}
-        self._highlight = cache(self._highlight_format)
+        self._format, self._highlight = cache(self._cell_format), cache(self._highlight_format)
         names = {p.block: p.cell.defined_name for p in plan.patches if p.cell.defined_name}
         # Excel 2007's conditional formats reach another sheet only through a name.
         self._rule_printer = replace(plan.printer, names=names)
@@ -125,16 +125,18 @@ class _Writer:
 
     def _look(self, patch: Patch, *, wrapped: bool) -> Format:
         cell = patch.cell
-        own: theme.Properties = {
-            "num_format": cell.number.value,
-            "align": cell.align,
-            "text_wrap": wrapped,
-        }
-        if patch.ends_row:
+        is_ruled = cell.role is Role.HEADING and patch.place.column > 1
+        return self._format(cell.role, cell.number, cell.align, wrapped, patch.ends_row, is_ruled)
+
+    def _cell_format(
+        self, role: Role, number: Number, align: str, wrapped: bool, indented: bool, is_ruled: bool
+    ) -> Format:
+        own: theme.Properties = {"num_format": number.value, "align": align, "text_wrap": wrapped}
+        if indented:
             own["indent"] = 1
-        elif cell.role is Role.HEADING and patch.place.column > 1:
+        elif is_ruled:
             own |= {"left": 1, "left_color": theme.GREY}  # or long headings read as one
-        return self._package.look(theme.BASE | own | theme.ROLES[cell.role])
+        return self._package.look(theme.BASE | own | theme.ROLES[role])
 
     def _highlight_format(self, look: Look, number: Number) -> Format:
         own = dict(theme.LOOKS[look])
@@ -145,8 +147,10 @@ class _Writer:
         return self._book.add_format(own)
 
     def _rules(self, sheet: Worksheet, patch: Patch) -> None:
-        cell, place = patch.cell, patch.place
-        areas = [_corners(area) for area in place.areas()]
+        cell, validation = patch.cell, self._validation(patch)
+        if not (cell.highlights or validation):
+            return
+        areas = [_corners(area) for area in patch.place.areas()]
         for highlight in cell.highlights:
             rules = [theme.SCALE] * len(areas)
             if highlight.when is not None:
@@ -154,7 +158,7 @@ class _Writer:
                 rules = [look | rule for rule in self._conditions(highlight.when, patch)]
             for corners, rule in zip(areas, rules, strict=True):
                 sheet.conditional_format(*corners, dict(rule))
-        if validation := self._validation(patch):
+        if validation:
             for corners in areas:
                 sheet.data_validation(*corners, dict(validation))
 
