@@ -10,7 +10,6 @@ from sheetgen.api.building import check_matrix_options, offering, reading_of
 from sheetgen.built import BuiltBook
 from sheetgen.data.cells import as_list
 from sheetgen.data.datasets.annotations import read_annotations
-from sheetgen.data.datasets.exports import with_exports
 from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.model import Codebook, Scale
@@ -80,7 +79,7 @@ def agreement(
         )
         others = {"output": output, "force": force or None, "lang": lang, "only": as_list(only)}
         with offering("agreement", sources, options, spare_rows=spare_rows or None, **others):
-            read = read_annotations(*with_exports(sources, options))
+            read = read_annotations(sources, options)
         if isinstance(read, Matrix):
             book = matrix_book(read, scale or "nominal", parts, reading_of(options, {}))
         elif isinstance(read, Codebook):

@@ -10,6 +10,7 @@ from sheetgen.locales import t
 
 NA_WORDS = frozenset({"na", "nan", "null", "#n/a"})
 NUMBER_GAPS = NA_WORDS | {"."}  # among words, a point is a label, such as the tag of a full stop
+NO_ANSWER = frozenset({99, 999})  # the codes that questionnaires give to a gap
 
 _SIGNS = ("<super>", "<sub>", "<circle>", "<fraction>")
 EXACT_DIGITS = 15  # a spreadsheet rounds longer whole numbers
@@ -107,6 +108,17 @@ def as_list(given: object) -> list[Any] | None:
         rows = csv.reader(given.splitlines(), skipinitialspace=True)
         return [entry for row in rows for entry in row]
     return None if given is None else list(given) if isinstance(given, Iterable) else [given]
+
+
+def shortened(text: str, longest: int) -> str:
+    """On one line, and cut with an ellipsis."""
+    text = " ".join(text.split())
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def in_natural_order(text: str) -> str:
+    """A key under which rater2 sorts before rater10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), text)
 
 
 def printable(text: str) -> str:

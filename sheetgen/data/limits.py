@@ -3,11 +3,11 @@
 import os
 import re
 import sys
-from functools import reduce
 from pathlib import Path
 from typing import IO
 
 from sheetgen.errors import InputError
+from sheetgen.live.references import column_number
 from sheetgen.locales import t
 
 MEGABYTE = 1 << 20
@@ -104,7 +104,7 @@ def _measure(stream: IO[bytes], room: int) -> tuple[int, int]:
         size += len(chunk)
         if len(pieces := _FILLED_CELL.split(tail + chunk)) > 1:
             columns, rows = set(pieces[1::3]), set(pieces[2::3])
-            numbers = (reduce(lambda n, letter: 26 * n + letter - 64, c, 0) for c in columns)
+            numbers = (column_number(letters.decode()) for letters in columns)
             width, height = max(width, *numbers), max(height, *map(int, rows))
         tail = chunk[-200:]
     return size, width * height

@@ -7,7 +7,7 @@ from typing import IO, Any, ClassVar, Protocol, TypedDict
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from sheetgen.data.cells import as_list, identity
+from sheetgen.data.cells import as_list, fold, identity
 from sheetgen.data.model import Label
 
 
@@ -43,6 +43,7 @@ class TableOptions(ReadOptions, frozen=True, kw_only=True):
     """What every command takes. None means not given."""
 
     LISTS: ClassVar[tuple[str, ...]] = ("labels", "missing", "keep")  # may come as one line of CSV
+    COLUMNS: ClassVar[tuple[str, ...]] = ("item", "gold", "where", "keep")  # these name columns
 
     item: ColumnName | Sequence[ColumnName] | None = None
     gold: ColumnName | None = None  # "" says that there is no gold
@@ -62,8 +63,8 @@ class TableOptions(ReadOptions, frozen=True, kw_only=True):
 
     def named_columns(self) -> list[ColumnName | None]:
         """They help to find the sheet and its header."""
-        item = [self.item] if isinstance(self.item, str | int) else self.item or ()
-        return [*item, self.gold, *(self.where or ()), *(self.keep or ())]
+        given = (getattr(self, option) for option in self.COLUMNS)
+        return [x for own in given for x in ([own] if isinstance(own, str | int) else own or ())]
 
 
 class TableKeywords(TypedDict, total=False):
@@ -83,3 +84,8 @@ class TableKeywords(TypedDict, total=False):
     range: str | None
     transpose: bool | None
     header: int | None
+
+
+def folded_headers(names: Iterable[ColumnName | None]) -> set[str]:
+    """Of those names that are no positions."""
+    return {fold(name) for name in names if isinstance(name, str) and not name.isdigit()} - {""}

@@ -22,6 +22,10 @@ def offer(key: str, options: dict[str, Any], **fields: object) -> Reading:
     return Reading(t(f"doubts.reading.{key}", **fields), options)
 
 
+def offer_range(area: str, **more: Any) -> Reading:
+    return offer("range", {"range": area, **more}, cells=area)
+
+
 def doubt(key: str, readings: Iterable[Reading | None], **fields: object) -> DoubtfulInput:
     """`key` names its cause among the `doubts.cause` texts. The likeliest reading comes first."""
     return DoubtfulInput(t(f"doubts.cause.{key}", **fields), filter(None, readings))
@@ -43,7 +47,7 @@ def settled(read: Callable[[_Options], _Dataset], options: _Options) -> _Dataset
             read(replace(options, **reading.options))
         except DoubtfulInput as further:
             most = MOST_READINGS // 2 if waiting else MOST_READINGS  # leave room for the others
-            waiting[:0] = [_joined(reading, more) for more in further.readings[:most]]
+            waiting[:0] = [both(reading, more) for more in further.readings[:most]]
         except InputError as refusal:
             blocked = blocked or (None if whole else (reading, refusal))
         else:
@@ -55,7 +59,7 @@ def settled(read: Callable[[_Options], _Dataset], options: _Options) -> _Dataset
     raise as_commands(DoubtfulInput(cause, whole), ())
 
 
-def _joined(reading: Reading, more: Reading) -> Reading:
+def both(reading: Reading, more: Reading) -> Reading:
     return Reading(f"{reading.meaning} {more.meaning}", {**reading.options, **more.options})
 
 

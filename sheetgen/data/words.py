@@ -75,9 +75,3 @@ def has_digit(text: str) -> bool:
 def stem(name: str) -> str:
     """What `rater1` and `Rater 2` have in common; empty for a name with no number."""
     return "".join(words_of(name)) if has_digit(name) else ""
-
-
-def names_annotators(header: str) -> bool:
-    """As rater, raters, coder_id, WorkerId and Annotator name do."""
-    word = re.sub("(id|name|s)$", "", "".join(words_of(header)))
-    return word in ANNOTATOR and not has_digit(header)

@@ -14,7 +14,6 @@ import pytest
 import sheetgen
 from sheetgen import DoubtfulInput, InputError
 from sheetgen.data.datasets.annotations import AnnotationOptions, read_annotations
-from sheetgen.data.datasets.exports import with_exports
 from sheetgen.data.datasets.spans import SpanOptions, read_spans
 
 TEXTS = ["😀 Ada met Bob in Paris", 'Write to " Lyon', "Nothing here", "Rome at last"]
@@ -525,7 +524,7 @@ def with_a_value_changed(value, draw):
 
 
 def read_labels(paths):
-    return read_annotations(*with_exports(paths, AnnotationOptions()))
+    return read_annotations(paths, AnnotationOptions())
 
 
 def damaged(name, content, draw):

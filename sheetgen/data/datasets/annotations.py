@@ -1,16 +1,14 @@
 """Annotations from sources of any shape."""
 
-import os
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 
 from msgspec.structs import replace
 
-from sheetgen.data.cells import listed, quoted
+from sheetgen.data.cells import listed
 from sheetgen.data.datasets.counted import with_counts
-from sheetgen.data.datasets.gold_file import GoldFile, is_titled_gold
+from sheetgen.data.datasets.items import GoldFile, is_titled_gold
 from sheetgen.data.datasets.judges import check_judge_options, judge_columns, judges_apart
 from sheetgen.data.datasets.long_columns import label_readings
 from sheetgen.data.datasets.matrix import (
@@ -25,13 +23,12 @@ from sheetgen.data.datasets.shapes import find_shape
 from sheetgen.data.datasets.shapes.long import check_hidden_item
 from sheetgen.data.datasets.variables import Variable, variables_of
 from sheetgen.data.datasets.wide import WideColumns, read_wide
-from sheetgen.data.formats.sources import OpenSource, opened
+from sheetgen.data.formats.sources import OpenSource, check_each_once, opened
 from sheetgen.data.limits import MAX_GRID, MAX_ITEMS, guard_size
 from sheetgen.data.model import Annotations, Codebook, Panel
-from sheetgen.data.options import DataSource, TableOptions
-from sheetgen.data.readings import doubt, settled
+from sheetgen.data.options import ColumnName, DataSource, TableOptions, folded_headers
+from sheetgen.data.readings import settled
 from sheetgen.data.tables.families import families
-from sheetgen.data.tables.profile import Profile
 from sheetgen.data.tables.read import (
     anonymous,
     inherited,
@@ -43,53 +40,71 @@ from sheetgen.data.tables.read import (
 )
 from sheetgen.data.tables.selection import check_recoded
 from sheetgen.data.tables.sets import sets_reading, stand_ins
-from sheetgen.data.tables.table import Table, unique_names
+from sheetgen.data.tables.table import Table, role_notes, unique_names
 from sheetgen.errors import DoubtfulInput, InputError, Reading
 from sheetgen.locales import t
 
-__all__ = ["AnnotationOptions", "read_annotations"]
-
 
 def read_annotations(
-    sources: Sequence[DataSource | OpenSource], options: AnnotationOptions
+    given: Sequence[DataSource | OpenSource], options: AnnotationOptions
 ) -> Annotations | Codebook | Matrix:
     """Read wide data, long data, counts, a matrix, or a file or sheet for each annotator."""
     if bool(options.annotators) + bool(options.counts) + options.is_long > 1:
         raise InputError(t("input.shape.several"))
-    if not sources or ((options.is_wide or options.matrix) and len(sources) > 1):
-        raise InputError(t("input.shape.one_file" if sources else "input.shape.no_file"))
+    if not given or ((options.is_wide or options.matrix) and len(given) > 1):
+        raise InputError(t("input.shape.one_file" if given else "input.shape.no_file"))
     check_judge_options(options)
     if options.multi_label is not None and (options.counts or options.matrix):
-        raise InputError(
-            t("sets.input.option", option="--matrix" if options.matrix else "--counts")
-        )
+        other = "--matrix" if options.matrix else "--counts"
+        raise InputError(t("sets.input.option", option=other))
     if options.multi_label == "":
         raise InputError(t("sets.input.separator"))
-    gold_source = None if options.gold_file is None else opened(options.gold_file)
-    codebook = None if options.codebook is None else opened(options.codebook)
-    opened_sources = list(map(opened, sources))
+    # Each is opened once, since it may be a stream.
+    files = {key: getattr(options, key) for key in ("codebook", "gold_file")}
+    options = replace(options, **{key: opened(x) for key, x in files.items() if x is not None})
+    sources, options = _with_exports([*map(opened, given)], options)
 
-    def read(given: AnnotationOptions) -> Annotations | Codebook | Matrix:
-        with offering_insets(opened_sources[0], given) if len(sources) == 1 else nullcontext():
-            return _read(opened_sources, gold_source, codebook, given)
+    def read(tried: AnnotationOptions) -> Annotations | Codebook | Matrix:
+        with offering_insets(sources[0], tried) if len(sources) == 1 else nullcontext():
+            return _read(sources, tried)
 
     return settled(read, options)
 
 
-def _read(
-    sources: list[OpenSource],
-    gold_source: OpenSource | None,
-    codebook: OpenSource | None,
-    options: AnnotationOptions,
-) -> Annotations | Codebook | Matrix:
-    variables = variables_of(options.variable or (), codebook)
+def _with_exports(
+    sources: list[OpenSource], options: AnnotationOptions
+) -> tuple[list[OpenSource], AnnotationOptions]:
+    """The sources, their exports made into one long table, and the options that read it."""
+    says_where = options.range or options.transpose or options.header is not None
+    if says_where or options.is_wide or options.matrix:
+        return sources, options
+    asked = folded_headers([options.label_column, *_columns_of(_variables(options))])
+    named = asked | folded_headers(options.named_columns())
+    if not any(source.may_be_export(options, named) for source in sources):
+        return sources, options
+    from sheetgen.data.datasets.exports.labels import as_long_table
+
+    return as_long_table(sources, options, asked, named)
+
+
+def _variables(options: AnnotationOptions) -> list[Variable]:
+    codebook = None if options.codebook is None else opened(options.codebook)
+    return variables_of(options.variable or (), codebook)
+
+
+def _columns_of(variables: Sequence[Variable]) -> list[ColumnName]:
+    return [name for variable in variables for name in variable.columns or [variable.name]]
+
+
+def _read(sources: list[OpenSource], options: AnnotationOptions) -> Annotations | Codebook | Matrix:
+    variables = _variables(options)
     for name in options.refused_with_variables if variables else ():
         raise InputError(t("codebook.input.option", option="--" + name.replace("_", "-")))
     if options.matrix:
         return read_raters_matrix(sources[0], options, options.scale or "nominal")
     if len(sources) == 1 and not (options.is_long or options.is_wide or variables):
         check_not_matrix(sources[0], options, options.matrix)
-    tables, gold_table = _tables(sources, gold_source, options, variables)
+    tables, gold_table = _tables(sources, options, variables)
     check_recoded([*tables, *filter(None, [gold_table])], options)
     is_apart = max(len(sources), len(tables)) > 1 and options.annotator_column is None
     read = partial(_annotations, is_apart=is_apart)
@@ -126,7 +141,7 @@ def _annotations(
 
 def _read_one(gold_file: GoldFile | None, table: Table, options: AnnotationOptions) -> Annotations:
     if len(table.columns) + len(table.hidden) == 1:
-        raise InputError(t("input.doubt.one_column", file=table.name, name=listed(table.headers)))
+        raise table.refusal("input.doubt.one_column", name=listed(table.headers))
     options = with_own_roles(options, table)
     check_hidden_item(table, options)
     if not options.counts:
@@ -137,7 +152,7 @@ def _read_one(gold_file: GoldFile | None, table: Table, options: AnnotationOptio
     if not isinstance(shape, WideColumns):
         return _read_long([table], gold_file, replace(options, **shape.options), is_apart=False)
     guard_size(table.name, "items", len(table), MAX_ITEMS)
-    judges = table.select(options.judges or (), "--judges")
+    judges = table.select(options.judges, "--judges")
     data = read_wide(table, shape._replace(labelled=[*shape.labelled, *judges]), gold_file, options)
     chosen = inherited(options, table, "scale")
     if judges:
@@ -162,7 +177,7 @@ def _shape(
     if not isinstance(shape, WideColumns):
         return shape
     if len(shape.labelled) + bool(shape.gold) < 2 and (readings := _as_sets(table, options)):
-        raise doubt("all_sets", readings, file=table.name)
+        raise table.doubt("all_sets", readings)
     whole = {stand_in: column for column, stand_in in single.items()}
     item, gold = (column and whole.get(column, column) for column in (shape.item, shape.gold))
     return WideColumns(item, [whole.get(c, c) for c in shape.labelled], gold, shape.notes)
@@ -191,24 +206,19 @@ def _are_studies(sheets: list[Table], options: AnnotationOptions) -> bool:
 def _as_annotators(sheets: list[Table], options: AnnotationOptions) -> list[Reading]:
     """Sheets with the same variables, rather than the same raters, may each be one annotator's."""
     first, *others = sheets
-    columns = [p for p in map(Profile, first.columns[1:]) if p.values and not p.is_free_text(())]
+    columns = [c for c in first.columns[1:] if c.values and not c.is_free_text(())]
     if options.is_wide or not columns or any(other.headers != first.headers for other in others):
         return []
     return [] if families(columns) else label_readings(first, columns, {})[:3]
 
 
 def _tables(
-    sources: list[OpenSource],
-    gold_source: OpenSource | None,
-    options: AnnotationOptions,
-    variables: Sequence[Variable],
+    sources: list[OpenSource], options: AnnotationOptions, variables: Sequence[Variable]
 ) -> tuple[list[Table], Table | None]:
     """The tables of labels, and the gold's: --gold-file, or a file or sheet called gold."""
-    named = [*options.named_columns(), *(x for v in variables for x in v.columns or [v.name])]
+    named = [*options.named_columns(), *_columns_of(variables)]
     books = [read_tables(source, options, named) for source in sources]
-    for path, uses in Counter(os.path.realpath(x.path) for x in sources if x.path).items():
-        if uses > 1:
-            raise InputError(t("input.join.same_file", file=path))
+    check_each_once(sources)
     tables = books[0] if len(books) == 1 else list(map(only_table, books))
     golds = list(filter(is_titled_gold, tables))
     if len(golds) == len(tables):
@@ -218,13 +228,13 @@ def _tables(
     if len(tables) > len(sources) and not is_long and _are_studies(tables, options):
         raise several_sheets(tables, _as_annotators(tables, options))
     tables = [items_of(table, options) for table in tables]
-    if gold_source:
+    if options.gold_file is not None:
         # The sheet, the range, the header's row and the delimiter describe the data alone.
         header = 0 if options.header == 0 else None
         reading = TableOptions(
             encoding=options.encoding, decimal=options.decimal, header=header, recode=options.recode
         )
-        golds = read_tables(gold_source, reading, named)
+        golds = read_tables(options.gold_file, reading, named)
         golds = list(filter(is_titled_gold, golds)) or golds
     if len(golds) > 1:
         raise InputError(t("input.join.gold_tables", tables=listed(g.name for g in golds)))
@@ -242,10 +252,7 @@ def _with_unique_headers(data: Annotations) -> Annotations:
 
 def _described(data: Annotations) -> Annotations:
     """The annotations, their notes opening with the choice of columns."""
-    item = "input.note.numbered" if isinstance(data.items.cells, range) else "input.note.item"
-    choice = [t(item, name=quoted(data.items.header))]
-    if data.gold:
-        choice.append(t("input.note.gold", name=quoted(data.gold.header)))
-    if data.carried:
-        choice.append(t("input.note.carried", headers=listed(c.header for c in data.carried)))
+    item = None if isinstance(data.items.cells, range) else data.items.header
+    gold, carried = [data.gold.header] if data.gold else [], [c.header for c in data.carried]
+    choice = role_notes(item, {"input.note.gold": gold, "input.note.carried": carried})
     return replace(data, notes=(" ".join(choice), *data.notes))

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from sheetgen.data import words
 from sheetgen.data.cells import listed, quoted
 from sheetgen.data.datasets.options import AnnotationOptions
-from sheetgen.data.datasets.variables import Variable, holding, rest_of
+from sheetgen.data.datasets.variables import Variable, has_other_word, holding
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import Annotations, Codebook
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.readings import offer
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.families import families
-from sheetgen.data.tables.profile import Profile
 from sheetgen.data.tables.sets import parts_of
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import DoubtfulInput, InputError, Reading
@@ -36,7 +35,7 @@ def read_codebook(
     is_long = len(tables) > 1 or options.is_long or _is_long(first, variables)
     if is_long:
         columns = {one.name: _label_columns(tables, one) for one in variables}
-        who = [c for c in first.columns if words.names_annotators(c.written)]
+        who = [c for c in first.columns if c.names_annotators]
         if len(tables) == 1 and len(who) == 1 and options.annotator_column is None:
             options = replace(options, annotator_column=first.name_of(who[0]))
     else:
@@ -84,36 +83,30 @@ def _label_columns(tables: Sequence[Table], variable: Variable) -> list[DataColu
 
 
 def _wide_columns(table: Table, variables: Sequence[Variable]) -> dict[str, list[DataColumn]]:
-    named = {one.name: table.select(one.columns or (), "--variable") for one in variables}
+    named = {one.name: table.select(one.columns, "--variable") for one in variables}
     free = table.free([column for own in named.values() for column in own])
     # Of the variables tone and tone_strength, the longer name takes its columns first.
     for name in sorted((name for name in named if not named[name]), key=len, reverse=True):
         aside = words.NOT_A_LABEL | words.FLAG
-        named[name] = [c for c in holding(name, free) if not _has_word(c, name, aside)]
+        named[name] = [c for c in holding(name, free) if not has_other_word(c, name, aside)]
         free = [column for column in free if column not in named[name]]
     for name, own in named.items():
         if len(own) < 2:
             fields = {"name": quoted(name), "headers": listed(table.headers, 30)}
-            raise InputError(t("codebook.input.few_columns", file=table.name, **fields))
+            raise table.refusal("codebook.input.few_columns", **fields)
     return named
-
-
-def _has_word(column: DataColumn, name: str, vocabulary: frozenset[str]) -> bool:
-    """Beside the variable's own name."""
-    rest = rest_of(column.written, name)
-    return words.has_word(column.written if rest is None else " ".join(rest), vocabulary)
 
 
 def _as_wide(
     table: Table, variable: Variable, own: list[DataColumn], options: AnnotationOptions
 ) -> AnnotationOptions:
     """A column such as tone_final is the gold only once the user has listed it."""
-    golds = [column for column in own if _has_word(column, variable.name, words.GOLD_LIKE)]
+    golds = [column for column in own if has_other_word(column, variable.name, words.GOLD_LIKE)]
     if roles := table.grid.roles.get("of_variables", {}).get(variable.name):
         golds = [column for column in own if column.header == roles.get("gold")]
     annotators = [column for column in own if column not in golds]
     odd = [] if variable.columns or roles else _unlike_the_others(annotators)
-    is_sure = variable.columns or all(_has_word(c, variable.name, words.GOLD) for c in golds)
+    is_sure = variable.columns or all(has_other_word(c, variable.name, words.GOLD) for c in golds)
     if odd or len(golds) > 1 or not is_sure:
         core = [column for column in annotators if column not in odd]
         readings = [
@@ -122,23 +115,22 @@ def _as_wide(
             for gold in [*golds, None]
         ]
         cause, column = ("unlike", odd[0]) if odd else ("gold", golds[-1])
-        raise doubt(cause, readings, file=table.name, name=quoted(column.header))
+        raise table.doubt(cause, readings, name=quoted(column))
     gold = table.name_of(golds[0]) if golds else ""
     return replace(options, annotators=table.names_of(annotators), gold=gold, count_column="")
 
 
 def _unlike_the_others(columns: Sequence[DataColumn]) -> list[DataColumn]:
     """Beside tone_c1 and tone_c2, a column headed tone or tone_certainty may be no one's labels."""
-    kin = [[p.column for p in family] for family in families([*map(Profile, columns)])]
+    kin = families(columns)
     return [column for column in columns if kin and not any(column in one for one in kin)]
 
 
 def _reading(table: Table, annotators: list[DataColumn], gold: DataColumn | None) -> Reading:
     options = {"annotators": table.names_of([*annotators, *filter(None, [gold])])}
-    headers = listed(column.header for column in annotators)
     if gold is None:
-        return offer("annotators", options, headers=headers)
-    return offer("with_gold", options, name=quoted(gold.header), headers=headers)
+        return offer("annotators", options, headers=listed(annotators))
+    return offer("with_gold", options, name=quoted(gold), headers=listed(annotators))
 
 
 def _options_of(

@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from sheetgen.data import words
-from sheetgen.data.cells import NUMBER_GAPS, identities_of, identity, listed, quoted, skeleton
+from sheetgen.data.cells import NUMBER_GAPS, identity, listed, quoted, skeleton
 from sheetgen.data.datasets.folds import MAX_FOLDS, read_folds
 from sheetgen.data.datasets.groups import (
     Groups,
@@ -18,22 +18,17 @@ from sheetgen.data.datasets.groups import (
     partitions_of,
     read_groups,
 )
-from sheetgen.data.datasets.partitions import (
-    DEFAULT_DRAWS,
-    MAX_DRAWS,
-    Integers,
-    whole_number,
-)
+from sheetgen.data.datasets.partitions import DEFAULT_DRAWS, MAX_DRAWS, Integers, whole_number
 from sheetgen.data.formats.sources import OpenSource, opened
 from sheetgen.data.limits import guard_size
 from sheetgen.data.model import GAP, Codes, Label, LabelColumn, TextColumn
 from sheetgen.data.options import ColumnName, DataSource, TableOptions
-from sheetgen.data.readings import doubt, offer, settled
+from sheetgen.data.readings import settled
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.labels import encode_labels
 from sheetgen.data.tables.numbers import read_numbers
 from sheetgen.data.tables.read import read_items, with_own_roles
-from sheetgen.data.tables.table import Table
+from sheetgen.data.tables.table import Table, role_notes
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -52,6 +47,7 @@ class FeatureOptions(TableOptions, frozen=True, kw_only=True):
     """Each field is the command's option of the same name."""
 
     LISTS = (*TableOptions.LISTS, "features")
+    COLUMNS = (*TableOptions.COLUMNS, "features", "fold", "group")
 
     features: Sequence[ColumnName] | None = None
     fold: ColumnName | None = None
@@ -60,9 +56,6 @@ class FeatureOptions(TableOptions, frozen=True, kw_only=True):
     draws: int = DEFAULT_DRAWS
     seed: int = 0
     stratify: bool = True
-
-    def named_columns(self) -> list[ColumnName | None]:
-        return [*super().named_columns(), self.fold, self.group, *(self.features or ())]
 
 
 class Examples(Struct, frozen=True):
@@ -93,17 +86,22 @@ def read_examples(source: DataSource, options: FeatureOptions) -> Examples:
 def _read(source: OpenSource, options: FeatureOptions) -> Examples:
     table = read_items(source, options)
     options = with_own_roles(options, table)
-    group = table.column(options.group, "--group") if options.group else None
+    group = table.given(options.group or None, "--group")
     item, gold, fold, features = _roles(table, group, options)
     groups = read_groups(group) if group else None
-    notes = [*table.notes, *_role_notes(table, item, gold, fold, features, group)]
+    used = [item, gold, fold, group, *features]
+    rest = table.kept(used)
+    chosen = {"resample.note.classes": [gold], "resample.note.features": features}
+    notes = [*table.notes, *role_notes(item, chosen | {"input.note.carried": rest})]
+    unused = (column for column in rest if not fold and column.is_headed(_FOLD))
+    notes += (t("resample.note.unused_fold", name=quoted(column)) for column in unused)
     notes += group_notes(groups, item)
 
     values = np.column_stack([*map(_feature, features)])
     classes, codes = _classes(gold, options, notes)
     complete = (codes != GAP) & ~np.isnan(values).any(axis=1)
     if len(np.unique(codes[complete])) < 2:
-        raise InputError(t("resample.input.one_class", file=table.name, name=quoted(gold.header)))
+        raise table.refusal("resample.input.one_class", name=quoted(gold))
     if rows := [gold.rows[index] for index in np.flatnonzero(~complete).tolist()]:
         notes.append(t("resample.note.incomplete", n=len(rows), rows=listed(rows, quote=False)))
 
@@ -122,16 +120,13 @@ def _read(source: OpenSource, options: FeatureOptions) -> Examples:
     most_items = _most_items(len(classes), len(features), rounds, draws)
     guard_size(table.name, "resampled", len(table), most_items)
     sizes = np.bincount(codes[codes != GAP])
-    if (
-        options.stratify
-        and not groups
-        and (lone := [classes[code] for code in np.flatnonzero(sizes == 1)])
-    ):
+    lone = [classes[code] for code in np.flatnonzero(sizes == 1)]
+    if lone and options.stratify and not groups:
         notes.append(t("resample.note.lone", classes=listed(lone)))
 
     return Examples(
         items=table.item_names(item, notes),
-        carried=table.carried([item, gold, fold, group, *features], notes),
+        carried=table.carried(used, notes),
         features=tuple(column.header for column in features),
         values=values,
         classes=classes,
@@ -161,42 +156,39 @@ def _roles(
     table: Table, group: DataColumn | None, options: FeatureOptions
 ) -> tuple[DataColumn | None, DataColumn, DataColumn | None, list[DataColumn]]:
     """The item, the class, the fold and the features."""
-    features = table.select(options.features or (), "--features")
-    fold = None if options.fold is None else table.column(options.fold, "--fold")
+    features = table.select(options.features, "--features")
+    fold = table.given(options.fold, "--fold")
     gold = table.gold(options.gold, [*features, fold])
     if gold is None:
         headers = listed(table.headers, 30)
-        raise InputError(t("resample.input.no_gold", file=table.name, headers=headers))
+        raise table.refusal("resample.input.no_gold", headers=headers)
     item = table.item(options.item, [*features, fold, gold])
     item = None if item is group else item  # the rows of one group are so many items
     table.check_distinct([item, gold, fold, group, *features])
-    features = features or _numeric_columns(table, gold, [item, gold, fold, group], options)
+    features = features or _numeric_columns(table, gold, [item, gold, fold, group])
     guard_size(table.name, "features", len(features), MAX_FEATURES)
-    if (
-        item is None
-        and options.item is None
-        and table.columns[0] not in [gold, fold, group, *features]
-    ):
+    is_open = item is None and options.item is None
+    if is_open and table.columns[0] not in [gold, fold, group, *features]:
         item = table.columns[0]
     return item, gold, fold, features
 
 
 def _numeric_columns(
-    table: Table, gold: DataColumn, taken: list[DataColumn | None], options: FeatureOptions
+    table: Table, gold: DataColumn, taken: list[DataColumn | None]
 ) -> list[DataColumn]:
     """A column with a few words among its numbers is kept, so that they are refused."""
-    gaps = {"", *NUMBER_GAPS, *identities_of(options.missing)}
 
     def is_numeric(column: DataColumn) -> bool:
+        gaps = {"", *NUMBER_GAPS, *column.gaps}
         filled = [text for text in column.cells if column.identities[text] not in gaps]
         kinds = {text: identity(text.replace("%", ""), column.decimal) for text in set(filled)}
         return 2 * sum(not isinstance(kinds[text], str) for text in filled) > len(filled)
 
-    free = (c for c in table.free(taken) if not _is_headed(c, _PARTITION))
+    free = (c for c in table.free(taken) if not c.is_headed(_PARTITION))
     found = list(filter(is_numeric, free))
     if not found:
         headers = listed(table.headers, 30)
-        raise InputError(t("resample.input.no_feature", file=table.name, headers=headers))
+        raise table.refusal("resample.input.no_feature", headers=headers)
     doubted = []
     for column in found:
         # In a file sorted by class, a row number would be an excellent and worthless feature.
@@ -204,57 +196,24 @@ def _numeric_columns(
         counts_rows = isinstance(start, int) and all(
             column.identities[text] == number for number, text in enumerate(column.cells, start)
         )
-        is_named = skeleton(column.written) in words.ITEM_LIKE
+        is_named = skeleton(column.written) in words.ITEM_LIKE or column.header_words[-1:] == ["id"]
         is_index = column.position == 1 and not column.written and table.header_row > 0
-        header = words.words_of(column.written)
         pairs = {*zip(column.cells, gold.cells, strict=True)}
-        is_class = len(pairs) == len(column.spellings) == len(gold.spellings) < len(table) / 2
-        may_be_folds = not {*_FOLD, "kfold"}.isdisjoint(header)  # cv_fold, but also fold_change
-        if counts_rows or is_class or is_named or is_index or may_be_folds or header[-1:] == ["id"]:
+        is_class = len(pairs) == column.n_texts == gold.n_texts < len(table) / 2
+        may_be_folds = column.has_word(_FOLD | {"kfold"})  # cv_fold, but also fold_change
+        if counts_rows or is_class or is_named or is_index or may_be_folds:
             doubted.append(column)
     if doubted:
         sure = [column for column in found if column not in doubted]
-        readings = [
-            offer(
-                "features",
-                {"features": table.names_of(some)},
-                headers=listed(c.header for c in some),
-            )
-            for some in (sure, found)
-            if some
-        ]
-        raise doubt("feature", readings, file=table.name, name=quoted(doubted[0].header))
+        readings = [table.offer_several("features", some) for some in (sure, found) if some]
+        raise table.doubt("feature", readings, name=quoted(doubted[0]))
     return found
-
-
-def _is_headed(column: DataColumn, headers: frozenset[str]) -> bool:
-    """`bootstrap_2` is headed bootstrap."""
-    return "".join(words.words_of(column.written)) in headers
-
-
-def _role_notes(
-    table: Table,
-    item: DataColumn | None,
-    gold: DataColumn,
-    fold: DataColumn | None,
-    features: list[DataColumn],
-    group: DataColumn | None,
-) -> list[str]:
-    notes = [
-        t("input.note.item", name=quoted(item.header)) if item else t("input.note.numbered"),
-        t("resample.note.classes", name=quoted(gold.header)),
-        t("resample.note.features", headers=listed(column.header for column in features)),
-    ]
-    if rest := table.kept([item, gold, fold, group, *features]):
-        notes.append(t("input.note.carried", headers=listed(column.header for column in rest)))
-    unused = (column for column in rest if not fold and _is_headed(column, _FOLD))
-    return notes + [t("resample.note.unused_fold", name=quoted(c.header)) for c in unused]
 
 
 def _feature(column: DataColumn) -> NDArray[np.float64]:
     values = read_numbers(column)
     if np.isnan(values).all():
-        name = quoted(column.header)
+        name = quoted(column)
         raise InputError(t("resample.input.empty_feature", file=column.file, name=name))
     for row in np.flatnonzero(np.abs(values) > LARGEST_FEATURE)[:1]:
         raise InputError(t("resample.input.huge", place=column.place(row), limit=LARGEST_FEATURE))

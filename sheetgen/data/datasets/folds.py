@@ -26,7 +26,7 @@ def read_folds(
     names = spelt.keys() - {"", *identities_of(gaps)}
     guard_size(fold.file, "folds", len(names), MAX_FOLDS)
     if len(names) < 2:
-        raise InputError(t("folds.one", file=fold.file, name=quoted(fold.header)))
+        raise InputError(t("folds.one", file=fold.file, name=quoted(fold)))
     # Declared, since folds of one item each would otherwise be taken for free text.
     order = sorted(names, key=_natural)
     encoded = encode_labels([replace(fold, recode={})], [spelt[name] for name in order], gaps)

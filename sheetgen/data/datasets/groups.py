@@ -31,7 +31,7 @@ def read_groups(column: DataColumn) -> Groups:
             raise InputError(t("partitions.no_group", place=column.place_of(text)))
         spelt.setdefault(value, tidy(text) if isinstance(value, str) else value)
     if len(spelt) < 2:
-        raise InputError(t("partitions.one_group", file=column.file, name=quoted(column.header)))
+        raise InputError(t("partitions.one_group", file=column.file, name=quoted(column)))
     numbers = {value: number for number, value in enumerate(spelt)}
     codes = column.coded({text: numbers[value] for text, value in column.identities.items()})
     return Groups(column.header, tuple(spelt.values()), codes)

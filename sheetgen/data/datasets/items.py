@@ -1,15 +1,16 @@
-"""Rows of several tables, joined by the item that they name."""
+"""Rows of several tables, joined by the item that they name. One may hold the gold."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from msgspec import Struct
 
 from sheetgen.data import words
-from sheetgen.data.cells import identity, listed, quoted, skeleton
-from sheetgen.data.model import GAP, Codes, Label, TextColumn
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.cells import fold, identity, listed, quoted, skeleton
+from sheetgen.data.datasets.options import AnnotationOptions
+from sheetgen.data.model import GAP, Codes, Label, LabelColumn, TextColumn
 from sheetgen.data.tables.column import DataColumn, text_column
-from sheetgen.data.tables.profile import Profile
+from sheetgen.data.tables.ids import default_item
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 from sheetgen.locales import t
@@ -71,19 +72,16 @@ class Items:
 
 def check_join(table: Table, item: DataColumn, other: Table, other_item: DataColumn) -> None:
     """Stop if joining two tables on these columns would really join them by position."""
-    is_row_number = not other_item.written and other.header_row and Profile(other_item).is_numbering
+    is_row_number = not other_item.written and other.header_row and other_item.is_numbering
     for ours in table.headed({*words.ITEM_LIKE, *words.ITEM}, [item]):
         for theirs in other.headed({skeleton(ours.written)}):
             ids = dict(zip(ours.cells, map(item.identities.get, item.cells), strict=True))
             pairs = zip(theirs.cells, map(other_item.identities.get, other_item.cells), strict=True)
             same_id = [ids[text] == its_id for text, its_id in pairs if text and text in ids]
-            texts = Profile(ours)
-            is_renumbered = not texts.is_numeric and 2 * sum(same_id) < len(same_id)
-            if texts.is_unique and (is_renumbered or is_row_number):
-                name = quoted(ours.header)
-                reading = offer("item", {"item": table.name_of(ours)}, name=name)
-                fields = {"name": name, "item": quoted(other_item.header)}
-                raise doubt("renumbered", [reading], file=other.name, **fields)
+            is_renumbered = not ours.is_numeric and 2 * sum(same_id) < len(same_id)
+            if ours.is_unique and (is_renumbered or is_row_number):
+                fields = {"name": quoted(ours), "item": quoted(other_item)}
+                raise other.doubt("renumbered", [table.offer("item", ours)], **fields)
     if is_row_number:
         raise InputError(t("input.join.no_item", file=other.name))
 
@@ -111,3 +109,54 @@ def gold_by_item(
             fields = {"item": quoted(items.names[item]), "labels": both}
             raise InputError(t("input.join.two_golds", place=column.place(row), **fields))
     return gold
+
+
+def is_titled_gold(table: Table) -> bool:
+    return skeleton(table.title) in words.GOLD
+
+
+class GoldFile(Struct, frozen=True):
+    table: Table
+    item: DataColumn
+    gold: DataColumn
+
+    @classmethod
+    def find(cls, table: Table, data: Table, options: AnnotationOptions) -> "GoldFile":
+        """The item and gold of `table`, whose columns need not be headed as those of `data`."""
+
+        def headed_like(name: object) -> list[DataColumn]:
+            return [c for c in table.columns if c.written and fold(c.written) == fold(str(name))]
+
+        gold = table.gold(options.gold or None)
+        ours = data.item(options.item) or data.columns[0]
+        items = headed_like(ours.written)
+        item = (
+            items[0] if items else default_item(table, options.item if ours.parts else None, [gold])
+        )
+        found = [gold] if gold else headed_like(options.label_column) or table.labelling([item])
+        if item is None or len(found) != 1 or found[0] is item:
+            headers = listed(table.headers)
+            raise table.refusal("input.join.gold_columns", headers=headers)
+        if options.item is None:
+            check_join(data, ours, table, item)
+        return cls(table, item, found[0])
+
+    def join(self, items: Items, codes: Codes, labels: tuple[Label, ...]) -> LabelColumn:
+        """The gold of each of `items`, from the `codes` of this table's gold column."""
+        known = len(items.names)
+        item_codes = items.add(self.item)
+        check_named(item_codes, self.item, codes)
+        gold = gold_by_item(items, [(item_codes, self.gold, codes)], labels)[:known]
+        extra, items.names = items.names[known:], items.names[:known]
+        file = self.table.name
+        if known and extra and not np.any((item_codes != GAP) & (item_codes < known)):
+            theirs, ours = listed(extra, 3), listed(items.names, 3)
+            raise InputError(t("input.join.no_match", file=file, theirs=theirs, ours=ours))
+        items.notes.extend(self.table.notes)
+        lacking = [items.names[code] for code in np.flatnonzero(gold == GAP)]
+        for key, names in (("input.note.gold_extra", extra), ("input.note.gold_lacking", lacking)):
+            if names:
+                items.notes.append(t(key, file=file, n=len(names), items=listed(names, 5)))
+        # In gold.csv beside ann1.csv, the column is headed like the annotators'.
+        by_title = is_titled_gold(self.table) and skeleton(self.gold.written) not in words.GOLD
+        return LabelColumn(self.table.title if by_title else self.gold.written or "gold", gold)

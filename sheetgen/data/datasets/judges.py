@@ -9,7 +9,6 @@ from sheetgen.data import words
 from sheetgen.data.cells import listed, quoted
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.datasets.votes import Indices, by_annotator
-from sheetgen.data.limits import MAX_GRID
 from sheetgen.data.model import GAP, Annotations, Codes, Crowd, Judges, Panel
 from sheetgen.data.options import ColumnName
 from sheetgen.data.readings import doubt, offer
@@ -20,7 +19,6 @@ from sheetgen.errors import InputError
 from sheetgen.locales import t
 
 _EPSILON = 0.2
-_MOST_COLUMNS = 100  # the test of a judge needs a column for each annotator, however sparse
 
 
 def check_judge_options(options: AnnotationOptions) -> None:
@@ -33,12 +31,12 @@ def check_judge_options(options: AnnotationOptions) -> None:
 def judge_columns(table: Table, options: AnnotationOptions) -> list[DataColumn]:
     """Those of a wide table. A long one has the judges' names in its cells."""
     try:
-        judges = table.select(options.judges or (), "--judges")
+        judges = table.select(options.judges, "--judges")
     except InputError:
         return []
     if judges:
         gold = table.matches(options.gold) if options.gold and not options.gold_file else []
-        annotators = table.select(options.annotators or (), "--annotators")
+        annotators = table.select(options.annotators, "--annotators")
         table.check_distinct([*judges, *annotators, *gold])
     return judges
 
@@ -71,7 +69,6 @@ def judges_apart(data: Annotations, file: str, options: AnnotationOptions) -> An
     said = np.full((n_items, len(judges)), GAP, np.int32)
     said[items[~is_human], place[~is_human] - len(people)] = recoded[codes[~is_human]]
     own, theirs = ([names[position] for position in some] for some in (people, judges))
-    many = min(_MOST_COLUMNS, MAX_GRID // max(n_items, 1))
     human = items[is_human], place[is_human], recoded[codes[is_human]]
     pooled = t("input.note.annotators", headers=listed(names))
     apart = [
@@ -85,7 +82,8 @@ def judges_apart(data: Annotations, file: str, options: AnnotationOptions) -> An
     return replace(
         data,
         labels=answers[:n_labels],
-        votes=by_annotator(file, n_items, own, *human, many),
+        # The test of a judge needs a column for each annotator, however sparse.
+        votes=by_annotator(file, n_items, own, *human, keeps_columns=True),
         gold=data.gold and replace(data.gold, codes=recoded[data.gold.codes]),
         judges=Judges(tuple(theirs), said, answers, epsilon),
         categorical=data.categorical or n_labels <= MOST_RATING_CATEGORIES,
@@ -97,11 +95,8 @@ def _check_no_models(data: Annotations, file: str, options: AnnotationOptions) -
     """Among the annotators of long data or of several files. Wide data has its own test."""
     votes, is_wide = data.votes, "annotators" in data.reading
     names = votes.annotators if isinstance(votes, Panel) else getattr(votes, "workers", ())
-    if (
-        options.judges is None
-        and not (is_wide or data.sets)
-        and (models := words.models_among(names))
-    ):
+    models = words.models_among(names)
+    if models and options.judges is None and not (is_wide or data.sets):
         readings = [
             offer("judges", {"judges": models}, headers=listed(models)),
             offer("annotators", {"judges": []}, headers=listed(names)),

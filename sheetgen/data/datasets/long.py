@@ -1,6 +1,5 @@
 """Tables with a row for each label given: long data, or a table for each annotator."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,9 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from sheetgen.data import words
-from sheetgen.data.cells import fold, listed, quoted, skeleton, tidy
-from sheetgen.data.datasets.gold_file import GoldFile
-from sheetgen.data.datasets.items import Items, check_join, check_named, gold_by_item
+from sheetgen.data.cells import in_natural_order, listed, quoted, skeleton, tidy
+from sheetgen.data.datasets.items import GoldFile, Items, check_join, check_named, gold_by_item
 from sheetgen.data.datasets.long_columns import (
     LongColumns,
     check_label_columns,
@@ -24,9 +22,8 @@ from sheetgen.data.datasets.votes import Indices, anonymous, by_annotator
 from sheetgen.data.limits import MAX_ITEMS, MOST_NOTES, guard_size
 from sheetgen.data.model import GAP, Annotations, Codes, Crowd, Label, LabelColumn, Panel
 from sheetgen.data.readings import doubt
-from sheetgen.data.tables.profile import Profile
 from sheetgen.data.tables.sets import encode_cells
-from sheetgen.data.tables.table import Table, unique_names
+from sheetgen.data.tables.table import Table, names_of_files
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -39,7 +36,7 @@ def read_long(
     first, name = parts[0], tables[0].name
     if is_apart and options.label_column is None:
         check_label_columns(parts)
-    check_categories(first.table, [Profile(part.label) for part in parts], options)
+    check_categories(first.table, [part.label for part in parts], options)
     if options.item is None:
         for other in parts[1:]:
             check_join(first.table, first.item, other.table, other.item)
@@ -50,7 +47,7 @@ def read_long(
     codes, gold_codes = encoded.codes[: len(parts)], encoded.codes[len(parts) :]
 
     notes = [note for table in tables for note in table.notes]
-    notes.append(t("input.note.label_column", name=quoted(first.label.header)))
+    notes.append(t("input.note.label_column", name=quoted(first.label)))
     items = Items(notes)
     item_codes = [items.add(part.item) for part in parts]
     guard_size(name, "items", len(items.names), MAX_ITEMS)
@@ -68,9 +65,8 @@ def read_long(
         gold = LabelColumn(golds[0].header, gold_by_item(items, by_table, encoded.labels))
 
     if is_apart:
-        _check_shared(
-            parts, items, [*item_codes, *([np.flatnonzero(gold.codes != GAP)] if gold else [])]
-        )
+        with_gold_label = [np.flatnonzero(gold.codes != GAP)] if gold else []
+        _check_shared(parts, items, [*item_codes, *with_gold_label])
 
     votes: Panel | Crowd
     if is_apart or first.annotator:
@@ -86,37 +82,25 @@ def read_long(
             votes = Panel((first.label.header,), votes.codes)
     if isinstance(votes, Panel) and len(votes.annotators) + bool(gold) < 2:
         key = "one_annotator" if is_apart or first.annotator else "one_label"
-        raise InputError(t(f"input.doubt.{key}", file=name, name=quoted(first.item.header)))
-    roles = (first.item, first.label, first.annotator, first.gold)
+        raise InputError(t(f"input.doubt.{key}", file=name, name=quoted(first.item)))
+    roles = {"item": first.item, "annotator_column": first.annotator}
+    roles |= {"label_column": first.label, "gold": first.gold}
     return Annotations(
         items=items.as_text(first.item.header),
         labels=encoded.labels,
         votes=votes,
         gold=gold,
-        carried=items.carried(first.table.kept(roles), item_codes[0]),
+        carried=items.carried(first.table.kept(roles.values()), item_codes[0]),
         scale=scale,
         sets=encoded.sets,
         categorical=encoded.categorical,
         notes=(*notes, *encoded.notes),
-        reading=first.table.reading(
-            item=first.item,
-            annotator_column=first.annotator,
-            label_column=first.label,
-            gold=first.gold,
-        ),
+        reading=first.table.reading(**roles),
     )
 
 
 def _tables_as_annotators(tables: list[Table]) -> tuple[list[str], list[Codes]]:
-    """Each table's annotator is its title or, where titles repeat, its path."""
-    titles = Counter(fold(table.title) for table in tables)
-    names = unique_names(
-        tidy(
-            table.title if titles[fold(table.title)] == 1 else str(Path(table.name).with_suffix(""))
-        )
-        or table.name
-        for table in tables
-    )
+    names = names_of_files([(x.title, str(Path(x.name).with_suffix(""))) for x in tables])
     return names, [np.full(len(table), code, np.int32) for code, table in enumerate(tables)]
 
 
@@ -130,7 +114,7 @@ def _annotators(
         for text, count in column.spellings.items():
             if key := str(column.identities[text]):
                 spellings.setdefault(key, Counter())[tidy(text)] += count
-    order = sorted(spellings, key=lambda key: re.sub(r"\d+", lambda n: n[0].zfill(20), key))
+    order = sorted(spellings, key=in_natural_order)
     names = [spellings[key].most_common(1)[0][0] for key in order]
     for key, name in zip(order, names, strict=True):
         if others := [text for text in spellings[key] if text != name]:
@@ -138,11 +122,8 @@ def _annotators(
     positions = {key: code for code, key in enumerate(order)}
     who = []
     for column, codes in zip(columns, label_codes, strict=True):
-        who.append(
-            column.coded(
-                {text: positions.get(str(v), GAP) for text, v in column.identities.items()}
-            )
-        )
+        own = {text: positions.get(str(value), GAP) for text, value in column.identities.items()}
+        who.append(column.coded(own))
         check_named(who[-1], column, codes)
     return names, who
 
@@ -223,7 +204,7 @@ def _check_shared(parts: list[LongColumns], items: Items, item_codes: list[Indic
                 for some in (codes, np.setdiff1d(np.arange(len(items.names)), codes))
             )
             fields = {"theirs": listed(theirs), "ours": listed(ours)}
-            raise InputError(t("input.join.no_match", file=part.table.name, **fields))
+            raise part.table.refusal("input.join.no_match", **fields)
 
 
 def _unmatched(tables: list[Table], items: Items, item_codes: list[Codes]) -> Iterator[str]:

@@ -18,9 +18,8 @@ from sheetgen.data.formats.sources import OpenSource
 from sheetgen.data.model import Label, Scale
 from sheetgen.data.options import TableOptions
 from sheetgen.data.readings import doubt, offer
-from sheetgen.data.tables.inset import inset_squares
 from sheetgen.data.tables.labels import encode_labels, find_label
-from sheetgen.data.tables.square import Square, read_square
+from sheetgen.data.tables.square import Square, inset_squares, read_square
 from sheetgen.errors import DoubtfulInput, InputError
 from sheetgen.locales import t
 

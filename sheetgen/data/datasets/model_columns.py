@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec import Struct
 
 from sheetgen.data import words
@@ -9,13 +10,15 @@ from sheetgen.data.cells import identity, listed, quoted
 from sheetgen.data.datasets.options import ClassifierOptions
 from sheetgen.data.datasets.stacked import check_one_model
 from sheetgen.data.limits import guard_size
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.model import Label
+from sheetgen.data.readings import offer
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.derived import computed_columns
-from sheetgen.data.tables.item_column import default_item
+from sheetgen.data.tables.ids import default_item
 from sheetgen.data.tables.likeness import across
-from sheetgen.data.tables.profile import Profile
+from sheetgen.data.tables.numbers import read_numbers
 from sheetgen.data.tables.table import Table
+from sheetgen.data.tables.thresholds import FAIRLY_ALIKE, SHORT_TABLE, UNLIKELY
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -24,8 +27,7 @@ MAX_MODELS = 30
 _SCORE = frozenset({"score", "scores", "prob", "proba", "probability", "probabilite"})
 _TARGET = words.LABEL | {"labels", "target", "y", "outcome"}
 _NO_MODEL = words.FLAG | {"correct", "accurate", "error", "wrong", "hit", "confidence", "time"}
-_FEW_ROWS = 8
-_UNLIKELY = 1e-3
+_FEW_COLUMNS = 8
 
 
 class ModelColumns(Struct, frozen=True):
@@ -44,11 +46,11 @@ class ModelColumns(Struct, frozen=True):
 
 
 def model_columns(table: Table, options: ClassifierOptions) -> ModelColumns:
-    predictions = table.select(options.predictions or (), "--predictions")
-    scores = table.select(options.scores or (), "--scores")
+    predictions = table.select(options.predictions, "--predictions")
+    scores = table.select(options.scores, "--scores")
     class_scores = table.select((options.class_scores or {}).values(), "--class-scores")
-    fold = None if options.fold is None else table.column(options.fold, "--fold")
-    confidence = table.column(options.confidence, "--confidence") if options.confidence else None
+    fold = table.given(options.fold, "--fold")
+    confidence = table.given(options.confidence or None, "--confidence")
     scores = [column for column in scores if column is not confidence]
     named_item = None if options.item is None else table.item(options.item)
     taken = [*predictions, *scores, *class_scores, fold, confidence, named_item]
@@ -68,105 +70,93 @@ def model_columns(table: Table, options: ClassifierOptions) -> ModelColumns:
 
 def _gold(table: Table, free: list[DataColumn], options: ClassifierOptions) -> DataColumn:
     """A column headed like y_true. One headed like `label` needs predictions beside it."""
-    classes = [p for p in map(Profile, free) if p.values and not _are_scores(p)]
-    predicted = [p for p in classes if words.has_word(p.header, words.PREDICTION)]
+    classes = [c for c in free if c.values and not _are_scores(c)]
+    predicted = [c for c in classes if c.has_word(words.PREDICTION)]
     other_roles = words.PREDICTION | _SCORE | _NO_MODEL
-    unclaimed = [p for p in classes if not words.has_word(p.header, other_roles)]
-    true = [p for p in unclaimed if words.has_word(p.header, words.TRUTH)]
-    unclaimed = [p for p in unclaimed if not (p.is_unique and len(table) > _FEW_ROWS)]
-    likely = true or [p for p in unclaimed if words.has_word(p.header, _TARGET)]
+    unclaimed = [c for c in classes if not c.has_word(other_roles)]
+    true = [c for c in unclaimed if c.has_word(words.TRUTH)]
+    unclaimed = [c for c in unclaimed if not (c.is_unique and len(table) > SHORT_TABLE)]
+    likely = true or [c for c in unclaimed if c.has_word(_TARGET)]
     if len(likely) == 1 and options.gold is None and (true or predicted):
-        return likely[0].column
+        return likely[0]
     # Whatever the headers, the gold is a column that another one follows.
     followed = [
-        profile
-        for profile in unclaimed[:MAX_MODELS]
+        column
+        for column in unclaimed[:MAX_MODELS]
         if any(
-            p is not profile and _follows(p, profile)
-            for p in [*predicted, *likely] or classes[:MAX_MODELS]
+            c is not column and _follows(c, column)
+            for c in [*predicted, *likely] or classes[:MAX_MODELS]
         )
     ]
-    offered = true or sorted(
-        {*likely, *followed}, key=lambda p: (p not in followed, p.column.position)
-    )
+    offered = true or sorted({*likely, *followed}, key=lambda c: (c not in followed, c.position))
     readings = (
-        offer("gold", {"gold": table.name_of(p.column)}, name=quoted(p.header))
-        for p in offered or unclaimed[:3]
-        if len(table) > len(table.columns) or len(table.columns) <= _FEW_ROWS  # or it is a matrix
+        table.offer("gold", c)
+        for c in offered or unclaimed[:3]
+        if len(table) > len(table.columns)
+        or len(table.columns) <= _FEW_COLUMNS  # or it is a matrix
     )
-    raise doubt("no_gold", readings, file=table.name, headers=listed(table.headers, 30))
+    raise table.doubt("no_gold", readings, headers=listed(table.headers, 30))
 
 
-def _are_scores(profile: Profile) -> bool:
-    return sum(isinstance(value, float) for value in profile.values) > 2
+def _are_scores(column: DataColumn) -> bool:
+    return sum(isinstance(value, float) for value in column.values) > 2
 
 
-def _follows(profile: Profile, gold: Profile) -> bool:
-    return profile.share_of(gold.values) >= 0.5 and across([gold, profile]) > 0.2
+def _follows(column: DataColumn, gold: DataColumn) -> bool:
+    return column.share_of(gold.values) >= 0.5 and across([gold, column]) > FAIRLY_ALIKE
 
 
-def _classes(free: Sequence[DataColumn], gold: Profile) -> list[Profile]:
+def _classes(free: Sequence[DataColumn], gold: DataColumn) -> list[DataColumn]:
     """The columns of the gold's labels, less those that flag whether another is right."""
-    alike = [p for p in map(Profile, free) if p.values and p.share_of(gold.values) >= 0.5]
-    alike = [profile for profile in alike if not words.has_word(profile.header, _NO_MODEL)]
+    alike = [c for c in free if c.values and c.share_of(gold.values) >= 0.5]
+    alike = [column for column in alike if not column.has_word(_NO_MODEL)]
     derived = computed_columns([gold, *alike[:MAX_MODELS]], [gold])
-    flags = [one.column for one in derived if one.chance < _UNLIKELY]
-    return [profile for profile in alike if profile not in flags]
+    flags = [one.column for one in derived if one.chance < UNLIKELY]
+    return [column for column in alike if column not in flags]
 
 
 def likely_predictions(free: Sequence[DataColumn], gold: DataColumn) -> list[DataColumn]:
     """The columns of classes that are headed like predictions, or else that follow the gold."""
-    true = Profile(gold)
-    classes = _classes([column for column in free if not _is_headed_score(column)], true)
-    headed = [p for p in classes if words.has_word(p.header, words.PREDICTION)]
-    return [p.column for p in headed or [p for p in classes if _follows(p, true)]]
-
-
-def _is_headed_score(column: DataColumn) -> bool:
-    return words.has_word(column.written, _SCORE)
+    classes = _classes([column for column in free if not column.has_word(_SCORE)], gold)
+    headed = [c for c in classes if c.has_word(words.PREDICTION)]
+    return headed or [c for c in classes if _follows(c, gold)]
 
 
 def _by_header(
     table: Table, free: Sequence[DataColumn], gold: DataColumn
 ) -> tuple[list[DataColumn], list[DataColumn]]:
     """The predictions and the scores. Which class a `score_cat` favours is not for us to guess."""
-    true, likely = Profile(gold), likely_predictions(free, gold)
-    free = [column for column in free if not words.has_word(column.written, _NO_MODEL)]
-    headed = [Profile(c) for c in free if words.has_word(c.written, words.PREDICTION)]
-    numbers = [p.column for p in headed if _are_scores(p) and p.column not in likely]
-    scores = [column for column in free if _is_headed_score(column) or column in numbers]
+    likely = likely_predictions(free, gold)
+    free = [column for column in free if not column.has_word(_NO_MODEL)]
+    headed = [c for c in free if c.has_word(words.PREDICTION)]
+    numbers = [c for c in headed if _are_scores(c) and c not in likely]
+    scores = [column for column in free if column.has_word(_SCORE) or column in numbers]
     # One in other codes than the gold's is kept, so that it is refused rather than ignored.
     predictions = [
-        p.column
-        for p in headed
-        if p.column not in scores
-        and (p.column in likely or not p.values or p.share_of(true.values) < 0.5)
+        c
+        for c in headed
+        if c not in scores and (c in likely or not c.values or c.share_of(gold.values) < 0.5)
     ]
-    is_plain = len(scores) == 1 and len(true.values) <= 2 and _is_plain_score(scores[0].written)
+    is_plain = len(scores) == 1 and len(gold.values) <= 2 and _is_plain_score(scores[0])
     if predictions or is_plain:
         return predictions, scores if is_plain else []
-    scored = [Profile(column) for column in scores or free]
-    scored = [
-        p for p in scored if p.is_numeric and len(true.values) == 2 and _favours_none(p, true)
-    ]
-    scored = [
-        p for p in scored if scores or (_are_scores(p) and all(0 <= x <= 1 for x in p.numbers))
-    ]
-    labelled = likely or [p.column for p in _classes(free, true)[: 3 * (not scores)]]
-    readings = [
-        offer(option, {option: table.names_of(found)}, headers=listed(c.header for c in found))
-        for option, found in (("predictions", labelled), ("scores", [p.column for p in scored]))
-        if found
-    ]
-    raise doubt("no_model", readings, file=table.name, headers=listed(table.headers, 30))
+    scored = [c for c in scores or filter(_are_probabilities, free) if c.is_numeric]
+    scored = [c for c in scored if len(gold.values) == 2 and _favours_none(c, gold)]
+    found = {"predictions": likely or _classes(free, gold)[: 3 * (not scores)], "scores": scored}
+    readings = [table.offer_several(option, some) for option, some in found.items() if some]
+    raise table.doubt("no_model", readings, headers=listed(table.headers, 30))
 
 
-def _is_plain_score(header: str) -> bool:
-    is_numbered = any(map(str.isdigit, header))
-    return not is_numbered and {*words.words_of(header)} <= _SCORE | words.PREDICTION | {"y"}
+def _are_probabilities(column: DataColumn) -> bool:
+    return _are_scores(column) and all(0 <= x <= 1 for x in column.distinct_numbers)
 
 
-def _favours_none(score: Profile, gold: Profile) -> bool:
+def _is_plain_score(column: DataColumn) -> bool:
+    is_plain = {*column.header_words} <= _SCORE | words.PREDICTION | {"y"}
+    return is_plain and not words.has_digit(column.written)
+
+
+def _favours_none(score: DataColumn, gold: DataColumn) -> bool:
     """Its header names no class, or else the positive one of 0 and 1."""
     named = {identity(part) for part in score.header.replace("_", " ").split()} & gold.values.keys()
     return named <= {1}
@@ -174,15 +164,52 @@ def _favours_none(score: Profile, gold: Profile) -> bool:
 
 def _check_same_labels(column: DataColumn, gold: DataColumn) -> None:
     """Scores given as predictions, or other codes than the gold's, would all count as errors."""
-    given, true = (set(Profile(one).values) for one in (column, gold))
+    given, true = set(column.values), set(gold.values)
     decimals, allowed = (sum(isinstance(x, float) for x in side) for side in (given - true, true))
     are_scores = decimals > allowed
     are_signs = given == {-1, 1} and true == {0, 1}
     are_foreign = bool(given) and len(true) > 1 and given.isdisjoint(true)
     shifts = [{x + step for x in given if isinstance(x, int)} for step in (-1, 1)]
-    is_shifted = len(gold.cells) > _FEW_ROWS and len(given) > 1 and true in shifts
+    is_shifted = len(gold.cells) > SHORT_TABLE and len(given) > 1 and true in shifts
     if true and (are_scores or are_signs or are_foreign or is_shifted):
         key = "classifier.input.are_scores" if are_scores else "classifier.input.other_labels"
         given_text, true_text = (listed(filter(None, one.spellings), 5) for one in (column, gold))
-        fields = {"file": column.file, "name": quoted(column.header)}
+        fields = {"file": column.file, "name": quoted(column)}
         raise InputError(t(key, **fields, given=given_text, labels=true_text))
+
+
+def check_scores(
+    table: Table,
+    roles: ModelColumns,
+    labels: Sequence[Label],
+    positive: int,
+    options: ClassifierOptions,
+) -> None:
+    """A model that predicts the positive class for high scores has them all above the others."""
+    if len(labels) != 2 or len(roles.scores) != 1 or options.confidence is not None:
+        return
+    models = roles.predictions or likely_predictions(table.free(roles.used), roles.gold)
+    if len(models) != 1:
+        return
+    column, model = roles.scores[0], models[0].recoded
+    scores = read_numbers(column)
+    side = {identity(str(label)): int(at == positive) for at, label in enumerate(labels)}
+    sides = model.coded({text: side.get(label, -1) for text, label in model.identities.items()})
+    below, above = (scores[(sides == one) & ~np.isnan(scores)] for one in (0, 1))
+    if not (below.size and above.size) or below.max() <= above.min():
+        return
+    name, named = quoted(column), [table.name_of(column)]
+    predicted = {} if options.predictions else {"predictions": [table.name_of(models[0])]}
+    scored = {} if options.scores else {**predicted, "scores": named}
+    low, high = np.nanmin(scores), np.nanmax(scores)
+    if 0.5 <= low <= high <= 1 or 50 <= low <= high <= 100:
+        first = offer("confidence", {**predicted, "confidence": named[0]}, name=name)
+    elif above.max() <= below.min():
+        other = labels[1 - positive]
+        first = offer("other_class", {**scored, "positive": other}, name=name, label=quoted(other))
+    elif options.scores:
+        return  # another model's
+    else:
+        first = offer("plain_scores", {**scored, "confidence": ""}, name=name)
+    alone = None if options.scores else offer("no_scores", predicted, name=name)
+    raise table.doubt("scores", [first, alone], name=name, model=quoted(model))

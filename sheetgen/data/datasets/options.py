@@ -6,9 +6,12 @@ from typing import Any, Literal
 from sheetgen.data.model import Label, Scale
 from sheetgen.data.options import ColumnName, DataSource, TableOptions
 
+_PANELS = ("annotators", "counts", "judges")
+
 
 class AnnotationOptions(TableOptions, frozen=True, kw_only=True):
-    LISTS = (*TableOptions.LISTS, "annotators", "counts", "judges")
+    LISTS = (*TableOptions.LISTS, *_PANELS)
+    COLUMNS = (*TableOptions.COLUMNS, *_PANELS, "label_column", "annotator_column", "count_column")
 
     annotators: Sequence[ColumnName] | None = None
     judges: Sequence[ColumnName] | None = None  # in long data or files, annotators' names
@@ -42,14 +45,10 @@ class AnnotationOptions(TableOptions, frozen=True, kw_only=True):
     def is_wide(self) -> bool:
         return bool(self.annotators or self.counts)
 
-    def named_columns(self) -> list[ColumnName | None]:
-        single = [self.label_column, self.annotator_column, self.count_column]
-        lists = [*(self.annotators or ()), *(self.counts or ()), *(self.judges or ())]
-        return [*super().named_columns(), *single, *lists]
-
 
 class ClassifierOptions(TableOptions, frozen=True, kw_only=True):
     LISTS = (*TableOptions.LISTS, "predictions", "scores")
+    COLUMNS = (*TableOptions.COLUMNS, "predictions", "scores", "fold", "confidence", "count_column")
 
     predictions: Sequence[ColumnName] | None = None
     scores: Sequence[ColumnName] | None = None
@@ -67,9 +66,4 @@ class ClassifierOptions(TableOptions, frozen=True, kw_only=True):
         return bool(self.predictions or self.scores or self.class_scores)
 
     def named_columns(self) -> list[ColumnName | None]:
-        models = [
-            *(self.predictions or ()),
-            *(self.scores or ()),
-            *(self.class_scores or {}).values(),
-        ]
-        return [*super().named_columns(), self.fold, self.confidence, self.count_column, *models]
+        return [*super().named_columns(), *(self.class_scores or {}).values()]

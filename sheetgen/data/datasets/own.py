@@ -18,7 +18,7 @@ def read_own(
 ) -> Annotations:
     """It may have a column of decisions, and a crowd's columns, which are no one's."""
     roles, has_decisions = table.grid.roles, False
-    named = {column for name in options.named_columns() if name for column in table.matches(name)}
+    named = {*table.named(options.named_columns())}
     for column in {*table.matches(roles.get("decision", ""))} - named:
         has_decisions = any(column.cells) and not (has_gold_file or options.gold)
         if has_decisions:  # read as a gold is, so that they get the same labels

@@ -10,7 +10,7 @@ _SELF_EVIDENT: tuple[tuple[Label, Label], ...] = ((0, 1), ("false", "true"), ("f
 
 
 def choose_positive(
-    labels: tuple[Label, ...], named: Label | None, file: str, notes: list[str], *, needed: bool
+    labels: tuple[Label, ...], named: Label | None, file: str, notes: list[str], needed: bool
 ) -> tuple[tuple[Label, ...], int | None]:
     """The labels, with the other class if they have only one, and the positive one's position."""
     found = identities_of(labels)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from sheetgen.data.cells import listed, quoted
+from sheetgen.data.cells import quoted
 from sheetgen.data.datasets.counted import with_counts
 from sheetgen.data.datasets.matrix import (
     Matrix,
@@ -14,10 +14,9 @@ from sheetgen.data.datasets.matrix import (
     offering_insets,
     read_confusion_matrix,
 )
-from sheetgen.data.datasets.model_columns import ModelColumns, model_columns
+from sheetgen.data.datasets.model_columns import ModelColumns, check_scores, model_columns
 from sheetgen.data.datasets.options import ClassifierOptions
 from sheetgen.data.datasets.positive import choose_positive, class_position
-from sheetgen.data.datasets.score_meaning import check_scores
 from sheetgen.data.datasets.scores import ScoreColumn, from_confidence, read_scores
 from sheetgen.data.formats.sources import OpenSource, opened
 from sheetgen.data.limits import MAX_ITEMS, guard_size
@@ -26,7 +25,7 @@ from sheetgen.data.options import DataSource
 from sheetgen.data.readings import settled
 from sheetgen.data.tables.labels import encode_labels
 from sheetgen.data.tables.read import inherited, read_items, with_own_roles
-from sheetgen.data.tables.table import Table
+from sheetgen.data.tables.table import Table, role_notes
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -71,19 +70,20 @@ def _read(source: OpenSource, options: ClassifierOptions) -> Predictions | Matri
 
 def _predictions(table: Table, roles: ModelColumns, options: ClassifierOptions) -> Predictions:
     classes = options.class_scores or {}
-    notes = [*table.notes, *_role_notes(table, roles)]
+    chosen = {
+        "input.note.gold": [roles.gold],
+        "classifier.note.predictions": roles.predictions,
+        "classifier.note.scores": [*roles.scores, *roles.class_scores],
+        "input.note.carried": table.kept(roles.used),
+    }
+    notes = [*table.notes, *role_notes(roles.item, chosen)]
     encoded = encode_labels([roles.gold, *roles.predictions], options.labels, options.missing)
     if not encoded.labels:
-        name = quoted(roles.gold.header)
-        raise InputError(t("classifier.input.no_label", file=table.name, name=name))
+        name = quoted(roles.gold)
+        raise table.refusal("classifier.input.no_label", name=name)
     notes += encoded.notes
-    labels, positive = choose_positive(
-        encoded.labels,
-        options.positive,
-        table.name,
-        notes,
-        needed=bool(roles.scores or roles.confidence),
-    )
+    needed = bool(roles.scores or roles.confidence)
+    labels, positive = choose_positive(encoded.labels, options.positive, table.name, notes, needed)
     gold, *predicted = (
         LabelColumn(column.header, codes)
         for column, codes in zip([roles.gold, *roles.predictions], encoded.codes, strict=True)
@@ -132,21 +132,3 @@ def _predictions(table: Table, roles: ModelColumns, options: ClassifierOptions) 
         (*notes,),
         reading,
     )
-
-
-def _role_notes(table: Table, roles: ModelColumns) -> list[str]:
-    item = roles.item
-    notes = [
-        t("input.note.item", name=quoted(item.header)) if item else t("input.note.numbered"),
-        t("input.note.gold", name=quoted(roles.gold.header)),
-    ]
-    groups = {
-        "classifier.note.predictions": roles.predictions,
-        "classifier.note.scores": [*roles.scores, *roles.class_scores],
-        "input.note.carried": table.kept(roles.used),
-    }
-    return notes + [
-        t(key, headers=listed(column.header for column in columns))
-        for key, columns in groups.items()
-        if columns
-    ]

@@ -47,10 +47,10 @@ def read_scores(
         if _has_near_ties(together := np.append(values, start)):
             together = _set_apart(together)
             values, start = together[:-1], float(together[-1])
-            notes.append(t("classifier.note.rounded", name=quoted(column.header), digits=_DIGITS))
+            notes.append(t("classifier.note.rounded", name=quoted(column), digits=_DIGITS))
         if column in of_models:
             shown = with_decimal_sign(f"{start:.{_DIGITS}g}")
-            notes.append(t("classifier.note.threshold", name=quoted(column.header), value=shown))
+            notes.append(t("classifier.note.threshold", name=quoted(column), value=shown))
         columns.append(ScoreColumn(column.header, values, positive, column in of_classes, start))
     return tuple(columns)
 
@@ -65,7 +65,7 @@ def from_confidence(
         raise InputError(t("classifier.input.no_probability", place=column.place(row)))
     scores = np.where(predicted == positive, values, whole - values) / whole
     scores[predicted == GAP] = np.nan
-    notes.append(t("classifier.note.confidence", name=quoted(column.header)))
+    notes.append(t("classifier.note.confidence", name=quoted(column)))
     return replace(
         column,
         cells=[f"{x:.{_DIGITS}g}" for x in scores.round(_DIGITS)],

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from sheetgen.data import words
 from sheetgen.data.arguments import csv_line
 from sheetgen.data.cells import as_list, fold, listed, quoted, skeleton, tidy
 from sheetgen.data.formats.sources import OpenSource
@@ -89,7 +90,7 @@ def _listed(source: OpenSource) -> Iterator[Variable]:
     table = read_table(source, ReadOptions(), [*_HEADERS])
     columns = {key: found[0] for key, words in _HEADERS.items() if (found := table.headed(words))}
     if "variable" not in columns or not len(table):
-        raise InputError(t("codebook.input.table", file=table.name, headers=listed(table.headers)))
+        raise table.refusal("codebook.input.table", headers=listed(table.headers))
     for column in table.free([*columns.values()]):  # headed "level", "type", "niveau de mesure"…
         if any(fold(text) in _SCALES for text in column.spellings):
             columns.setdefault("scale", column)
@@ -119,6 +120,12 @@ def rest_of(header: str, name: str) -> list[str] | None:
     tokens, own = _tokens(header), _tokens(name)
     starts = (k for k in range(len(tokens)) if own and tokens[k : k + len(own)] == own)
     return next((tokens[:k] + tokens[k + len(own) :] for k in starts), None)
+
+
+def has_other_word(column: DataColumn, name: str, vocabulary: frozenset[str]) -> bool:
+    """Beside the variable's own name: status_c1 is no gold of the variable status."""
+    rest = rest_of(column.written, name)
+    return words.has_word(column.written if rest is None else " ".join(rest), vocabulary)
 
 
 def holding(name: str, columns: Sequence[DataColumn]) -> list[DataColumn]:

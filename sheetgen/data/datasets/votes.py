@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from sheetgen.data.limits import MAX_COLUMNS, MAX_GRID, guard_size
 from sheetgen.data.model import GAP, MANY_ANNOTATORS, Codes, Crowd, Panel
 
+_MOST_SPARSE_COLUMNS = 100
+
 Indices = NDArray[np.signedinteger[Any]]
 
 
@@ -19,9 +21,12 @@ def by_annotator(
     items: Indices,
     who: Indices,
     codes: Codes,
-    many: int = MANY_ANNOTATORS,
+    keeps_columns: bool = False,
 ) -> Panel | Crowd:
-    """A column for each annotator, unless they are over `many` and most cells would be empty."""
+    """A column for each annotator, unless they are many and most cells would be empty."""
+    many = (
+        min(_MOST_SPARSE_COLUMNS, MAX_GRID // max(n_items, 1)) if keeps_columns else MANY_ANNOTATORS
+    )
     if len(annotators) > many and 0 < 2 * len(codes) < n_items * len(annotators):
         places = _places(items)
         packed, workers = (_spread(name, n_items, items, places, values) for values in (codes, who))

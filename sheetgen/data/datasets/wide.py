@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetgen.data.cells import identities_of, identity, listed, quoted
-from sheetgen.data.datasets.gold_file import GoldFile
-from sheetgen.data.datasets.items import Items
+from sheetgen.data.datasets.items import GoldFile, Items
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.datasets.votes import by_annotator
 from sheetgen.data.limits import MAX_GRID, guard_size
@@ -18,10 +17,7 @@ from sheetgen.data.tables.labels import Encoded, encode_labels, find_label
 from sheetgen.data.tables.numbers import read_counts
 from sheetgen.data.tables.sets import encode_cells
 from sheetgen.data.tables.table import Table
-from sheetgen.errors import InputError
 from sheetgen.locales import t
-
-_MOST_SPARSE_COLUMNS = 100
 
 
 class WideColumns(NamedTuple):
@@ -38,9 +34,9 @@ def read_wide(
     table.check_distinct([item, *columns, gold])
     if not options.counts and len(columns) + bool(gold) < 2:
         key = "input.doubt.one_annotator" if options.annotators else "input.doubt.no_annotators"
-        raise InputError(t(key, file=table.name, headers=listed(table.headers)))
+        raise table.refusal(key, headers=listed(table.headers))
     if gold_file and not item:
-        raise InputError(t("input.join.no_item", file=table.name))
+        raise table.refusal("input.join.no_item")
     golds = [gold] if gold else []
     notes = [*table.notes, *chosen.notes]
     votes: Panel | Crowd | Tally
@@ -57,12 +53,9 @@ def read_wide(
         joined = gold_file.join(items, encoded.codes[-1], encoded.labels)
         # The GAP put at the end is what a row with no item finds.
         gold_labels = LabelColumn(joined.header, np.append(joined.codes, np.int32(GAP))[item_codes])
-    if (
-        item
-        and len(item.spellings) + max(item.spellings[""] - 1, 0) < len(table)
-        and not options.count_column
-    ):
-        notes.append(t("input.note.repeated_items", name=quoted(item.header)))
+    is_repeated = item and item.n_texts + max(item.spellings[""] - 1, 0) < len(table)
+    if is_repeated and not options.count_column:
+        notes.append(t("input.note.repeated_items", name=quoted(item)))
     return Annotations(
         items=table.item_names(item, notes),
         labels=encoded.labels,
@@ -87,22 +80,17 @@ def _votes(
     options: AnnotationOptions,
     notes: list[str],
 ) -> tuple[Panel | Crowd, Encoded]:
-    encoded = encode_cells(
-        [*columns, *golds],
-        options.labels,
-        options.missing,
-        options.scale or "nominal",
-        options.multi_label,
-    )
+    scale, every = options.scale or "nominal", [*columns, *golds]
+    encoded = encode_cells(every, options.labels, options.missing, scale, options.multi_label)
     codes = np.column_stack(encoded.codes[: len(columns)])
     rows, who = np.nonzero(codes != GAP)
     headers = [column.header for column in columns]
     notes.append(t("input.note.annotators", headers=listed(headers)))
     if rows.size and encoded.categorical:
-        notes += _odd_columns([*columns, *golds], encoded, options.is_measured)
+        notes += _odd_columns(every, encoded, options.is_measured)
     # People who laid out a column for each annotator expect to find it again.
-    many = min(_MOST_SPARSE_COLUMNS, MAX_GRID // max(len(table), 1))
-    return by_annotator(table.name, len(table), headers, rows, who, codes[rows, who], many), encoded
+    given = rows, who, codes[rows, who]
+    return by_annotator(table.name, len(table), headers, *given, keeps_columns=True), encoded
 
 
 def _odd_columns(
@@ -114,9 +102,9 @@ def _odd_columns(
     columns_with = used.sum(axis=0)
     for column, own in zip(columns, used, strict=True):
         if not own.any():
-            yield t("input.note.empty_column", name=quoted(column.header))
+            yield t("input.note.empty_column", name=quoted(column))
         elif not is_measured and columns_with[own].max() == 1 and columns_with[~own].any():
-            yield t("input.note.disjoint", name=quoted(column.header))
+            yield t("input.note.disjoint", name=quoted(column))
 
 
 def _tally(
@@ -127,17 +115,14 @@ def _tally(
     notes: list[str],
 ) -> tuple[Tally, Encoded]:
     """Each column counts the label that heads it. Words keep the order of the columns."""
-    if (
-        options.header is None
-        and not table.header_row
-        and all(column.cells[0] == column.header for column in columns)
-    ):
+    has_no_header = options.header is None and not table.header_row
+    if has_no_header and all(column.cells[0] == column.header for column in columns):
         raise header_doubt(table.name, table.rows[0], [column.header for column in columns])
     gaps = identities_of(options.missing)
     named = {c: c.recode.get(identity(c.header), c.written or c.header) for c in columns}
     counted = {column: name for column, name in named.items() if identity(name) not in {"", *gaps}}
     if len(counted) < 2:
-        raise InputError(t("input.doubt.one_count", file=table.name))
+        raise table.refusal("input.doubt.one_count")
     headers = list(dict.fromkeys(counted.values()))
     if not any(isinstance(identity(header), str) for header in headers):
         headers.sort(key=identity)
@@ -150,7 +135,7 @@ def _tally(
         position = find_label(header, encoded.labels)
         if position is None:
             fields = {"name": quoted(header), "labels": listed(encoded.labels)}
-            raise InputError(t("input.label.count_outside", file=table.name, **fields))
+            raise table.refusal("input.label.count_outside", **fields)
         counts[:, position] += read_counts(column)
     notes.append(t("input.note.counts", headers=listed(headers)))
     return Tally(counts), encoded

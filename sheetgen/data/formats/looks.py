@@ -10,9 +10,8 @@ from xml.etree import ElementTree
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sheetgen.data.formats.grid import TextGrid
+from sheetgen.data.formats.grid import TextGrid, spans
 from sheetgen.data.formats.opener import damage_refused, format_of
-from sheetgen.data.formats.window import spans
 
 _XLSX_TAG = re.compile(rb"<(?:\w+:)?(col|row|mergeCell) ([^>]*)")
 _XLSX_SIGN = re.compile(rb"""hidden=["'][1t]|width=["']0(\.0*)?["']|mergeCell """)

@@ -8,8 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sheetgen.data.formats.grid import TextGrid
-from sheetgen.data.formats.window import cropped
+from sheetgen.data.formats.grid import TextGrid, cropped
 from sheetgen.live.references import Area
 
 _PARTITION = re.compile(r"fold|holdout|bootstrap_\d+")

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -9,13 +11,13 @@ from typing import Any, Protocol, runtime_checkable
 from msgspec.structs import replace
 
 from sheetgen.data.formats.delimited import split_rows
-from sheetgen.data.formats.exports import tool_under_titles
+from sheetgen.data.formats.exports import tool_of, tool_under_titles
 from sheetgen.data.formats.foreign import XLS, ZIP, check_readable, is_plain_zip
-from sheetgen.data.formats.grid import Delimited, TextGrid, typed_grid
+from sheetgen.data.formats.grid import Delimited, TextGrid, typed_grid, windowed
 from sheetgen.data.formats.text import decode
-from sheetgen.data.formats.window import windowed
 from sheetgen.data.limits import MAX_FILE_BYTES, guard_bytes, read_bytes
 from sheetgen.data.options import DataSource, ReadOptions
+from sheetgen.errors import InputError
 from sheetgen.locales import t
 
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -73,6 +75,15 @@ class OpenSource:
             self._grids[_key(options)] = [replace(x, tool=tool_under_titles(x)) for x in grids]
         return [windowed(grid, options) for grid in self.loaded(options)]
 
+    def may_be_export(self, options: ReadOptions, named: set[str]) -> bool:
+        is_webanno = not self.is_folder and b"#FORMAT=WebAnno" in (self.content or b"")[:20]
+        if is_webanno or self.is_bundle or self.name.endswith(".ann"):
+            return True
+        try:
+            return any(map(tool_of, self.grids(options, named)))
+        except InputError:
+            return False  # the reader of tables says it better
+
     def loaded(self, options: ReadOptions) -> list[TextGrid]:
         """The whole grids, if they have been read."""
         return self._grids.get(_key(options), [])
@@ -104,3 +115,9 @@ def _key(options: ReadOptions) -> object:
 
 def opened(source: "DataSource | OpenSource") -> OpenSource:
     return source if isinstance(source, OpenSource) else OpenSource(source)
+
+
+def check_each_once(sources: Sequence[OpenSource]) -> None:
+    for path, uses in Counter(os.path.realpath(x.path) for x in sources if x.path).items():
+        if uses > 1:
+            raise InputError(t("input.join.same_file", file=path))

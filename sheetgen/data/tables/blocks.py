@@ -7,38 +7,35 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from sheetgen.data import words
-from sheetgen.data.cells import NUMBER_GAPS, fold, identity, listed, skeleton
+from sheetgen.data.cells import NUMBER_GAPS, fold, identity, skeleton
 from sheetgen.data.model import Label
 from sheetgen.data.options import ColumnName
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.readings import offer, offer_range
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.table import Table
-from sheetgen.errors import Reading
+from sheetgen.data.tables.thresholds import FEW_ROWS
 from sheetgen.locales import t
 
-_FEW_ROWS = 3
+_LEAST_UNDER_TWO = 7  # rows, for the first to be taken for a second row of headers
 _RARE = 3  # so many tables may share a header
 _MOST_TRIED = 200  # rows
 
 
 def check_one_table(table: Table, labels: Collection[Label]) -> None:
     """`labels` are those that the user declared, which no header is."""
-    if len(table) <= _FEW_ROWS:
+    if len(table) < FEW_ROWS:
         return
     rows = _Rows(table, labels)
     if rows.is_subheader():
         number = table.rows[0]
-        readings = [offer("header", {"header": number}, row=number), _all_rows(table)]
+        readings = [offer("header", {"header": number}, row=number), table.offer_all_rows()]
         if table.grid.is_transposed:  # whose header is always its first row
-            area = table.area(first=0)
-            readings[0] = offer("range", {"range": area, "header": 1}, cells=area)
-        cells = listed(filter(None, (column.cells[0] for column in table.columns)), 6)
-        raise doubt("subheader", readings, file=table.name, row=number, cells=cells)
+            readings[0] = offer_range(table.area(first=0), header=1)
+        raise table.doubt("subheader", readings, **table.shown_row(0))
     if starts := [index for index in rows.candidates() if rows.is_header(index)]:
         ends = [rows.last_item_before(start) for start in starts]
         areas = map(table.area, [None, *starts], [*ends, None])
-        readings = [offer("range", {"range": area}, cells=area) for area in areas]
-        raise doubt("second_table", readings, file=table.name, row=table.rows[starts[0]])
+        raise table.doubt("second_table", map(offer_range, areas), row=table.rows[starts[0]])
     if table.seams:
         _check_seams(table)
 
@@ -46,7 +43,7 @@ def check_one_table(table: Table, labels: Collection[Label]) -> None:
 def without_side_notes(table: Table, named: Iterable[ColumnName | None]) -> Table:
     """People work figures out to the right of their data, past an empty column and the header."""
     columns, numbers = table.columns, {column.number for column in (*table.columns, *table.hidden)}
-    used = {column for name in named if name for column in table.matches(name)}
+    used = {*table.named(named)}
     for cut in range(2, len(columns) if table.header_row else 0):
         side = columns[cut:]
         if side[0].number - 1 in numbers:
@@ -63,10 +60,6 @@ def without_side_notes(table: Table, named: Iterable[ColumnName | None]) -> Tabl
     return table
 
 
-def _all_rows(table: Table) -> Reading:
-    return offer("all_rows", {"range": table.area()})
-
-
 def _check_seams(table: Table) -> None:
     """Under the same header, the same items again or a title mean another model or round."""
     starts = [sum(row < seam for row in table.rows) for seam in table.seams]
@@ -81,10 +74,8 @@ def _check_seams(table: Table) -> None:
         for start, end in bounds:
             top = max(row for row in (table.header_row, *table.seams) if row < table.rows[start])
             area = f"{top}:{table.rows[end - 1 - (is_titled and end < len(table))]}"
-            readings.append(offer("range", {"range": area}, cells=area))
-        raise doubt(
-            "second_table", [*readings, _all_rows(table)], file=table.name, row=table.seams[0]
-        )
+            readings.append(offer_range(area))
+        raise table.doubt("second_table", [*readings, table.offer_all_rows()], row=table.seams[0])
 
 
 class _Rows:
@@ -92,16 +83,16 @@ class _Rows:
         self._table, self._known = table, {*NUMBER_GAPS, *labels}
         self._headers = {fold(column.written) for column in table.columns} - {""}
         # Free text and names say nothing of whether a row belongs.
-        self._typed = [c for c in table.columns if c.is_numeric or _repeats(c)]
+        self._typed = [c for c in table.columns if c.starts_with_numbers or _repeats(c)]
         self._uses: Counter[str] = Counter()
         for column in self._typed:
-            for text, count in () if column.is_numeric else column.spellings.items():
+            for text, count in () if column.starts_with_numbers else column.spellings.items():
                 self._uses[fold(text)] += count
 
     def _is_foreign(self, column: DataColumn, text: str) -> bool:
         if fold(text) in self._known or fold(text) in column.gaps:
             return False
-        if column.is_numeric:
+        if column.starts_with_numbers:
             is_word = isinstance(identity(text.removesuffix("%")), str) and any(
                 map(str.isalnum, text)
             )
@@ -119,10 +110,10 @@ class _Rows:
         names = [skeleton(text) for text in self._foreign_cells(0)]
         are_few = sum(uses <= 2 for uses in self._uses.values()) <= 2 * len(names) + 1
         is_varied = len(set(names)) > 1 or set(names) <= words.ANY_HEADER
-        is_long = len(self._table) > 2 * _FEW_ROWS
+        is_long = len(self._table) >= _LEAST_UNDER_TWO
         are_words = min(map(len, names), default=0) > 2 and is_varied and are_few
         is_one_word = len(set(names)) == 1 and names[0].isalpha() and len(names[0]) > 3  # skipped
-        are_units = all(column.is_numeric for column in self._typed) and not is_one_word
+        are_units = all(column.starts_with_numbers for column in self._typed) and not is_one_word
         return len(names) > 1 and is_long and (are_words or are_units)
 
     def candidates(self) -> list[int]:

@@ -13,14 +13,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.likeness import label_codes
-from sheetgen.data.tables.profile import Profile
 from sheetgen.data.tables.statistics import Numbers, rounding, statistics
+from sheetgen.data.tables.thresholds import UNLIKELY
 
 _FEW_COLUMNS = 8  # among so few, every pair and every run is tried
 _MOST_COLUMNS = 60  # among more, only the first and last can be derived
 _FIRST_ROWS = 200
-_LIKELY, _UNLIKELY = 0.2, 1e-3
+_LIKELY = 0.2
 # The share of the misses of any column that a sum done by hand, and a final decision, may have.
 _MISTYPED, _OVERRULED = 0.1, 0.3
 _PICKS = ("mean", "median", "lowest", "highest")  # these look like one more rating
@@ -30,42 +31,44 @@ Test = Callable[[Numbers, Numbers], RowMask]  # in which rows a column follows f
 
 
 class Derivation(NamedTuple):
-    column: Profile
-    sources: tuple[Profile, ...]
+    column: DataColumn
+    sources: tuple[DataColumn, ...]
     chance: float
     has_rival: bool = False  # one of the sources could be the derived column instead
 
 
 def computed_columns(
-    profiles: Sequence[Profile], given: Collection[Profile] = (), odd: Collection[Profile] = ()
+    columns: Sequence[DataColumn],
+    given: Collection[DataColumn] = (),
+    odd: Collection[DataColumn] = (),
 ) -> list[Derivation]:
     """Arithmetic and flags. No column is both derived and a source.
 
     A total is the sum of two ratings, each of which is then a difference. Of such rivals, those
     `given` are never the derived one, and those with an `odd` header are first.
     """
-    if len(profiles) < 3:
+    if len(columns) < 3:
         return []
-    cells = _Cells(profiles)
-    found = [one for sources in _source_sets(len(profiles)) for one in cells.computed_from(sources)]
+    cells = _Cells(columns)
+    found = [one for sources in _source_sets(len(columns)) for one in cells.computed_from(sources)]
     found = [one for one in found if one.column not in given]
     found.sort(key=lambda one: (one.column in odd, *cells.oddity(one)), reverse=True)
-    kept: dict[Profile, Derivation] = {}
+    kept: dict[DataColumn, Derivation] = {}
     for one in found:
         is_source = any(one.column in other.sources for other in kept.values())
         if not is_source and kept.keys().isdisjoint([one.column, *one.sources]):
             rivals = (x for x in found if x.column in one.sources and one.column in x.sources)
-            kept[one.column] = one._replace(has_rival=any(x.chance < _UNLIKELY for x in rivals))
+            kept[one.column] = one._replace(has_rival=any(x.chance < UNLIKELY for x in rivals))
     return list(kept.values())
 
 
-def verdict_chances(profiles: Sequence[Profile]) -> dict[Profile, float]:
+def verdict_chances(columns: Sequence[DataColumn]) -> dict[DataColumn, float]:
     """For each column, the chance of seeming as much to settle the others' disagreements."""
-    if not 3 <= len(profiles) <= _MOST_COLUMNS:  # among more, one would change little
+    if not 3 <= len(columns) <= _MOST_COLUMNS:  # among more, one would change little
         return {}
-    cells, size = _Cells(profiles), len(profiles)
+    cells, size = _Cells(columns), len(columns)
     tried = range(size) if size <= _FEW_COLUMNS else (0, 1, size - 2, size - 1)
-    return {profiles[n]: cells.verdict_chance(n) for n in tried}
+    return {columns[n]: cells.verdict_chance(n) for n in tried}
 
 
 def _source_sets(size: int) -> list[tuple[int, ...]]:
@@ -82,48 +85,46 @@ def _source_sets(size: int) -> list[tuple[int, ...]]:
 
 
 class _Cells:
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._profiles = profiles
-        codes = label_codes(profiles)
+    def __init__(self, columns: Sequence[DataColumn]) -> None:
+        self._columns = columns
+        codes = label_codes(columns)
         # Rows in which all agree show nothing, so the others come first.
         varied = np.fmax.reduce(codes, axis=0) > np.fmin.reduce(codes, axis=0)
         rows = np.r_[np.flatnonzero(varied)[:_FIRST_ROWS], np.flatnonzero(~varied)[:_FIRST_ROWS]]
         self._codes = codes[:, rows]
-        self._numbers = np.array([profile.sample_numbers[rows] for profile in profiles])
+        self._numbers = np.array([column.sample_numbers[rows] for column in columns])
         self._slack = [
-            min(rounding(p.column.cells[row]) for row in p.rows[:_FIRST_ROWS])
-            if p.is_numeric
-            else 0
-            for p in profiles
+            min(rounding(c.cells[row]) for row in c.sampled[:_FIRST_ROWS]) if c.is_numeric else 0
+            for c in columns
         ]
 
     def oddity(self, found: Derivation) -> tuple[float, ...]:
         """Raters resemble each other, and what is computed from them tends to come last."""
-        own, *theirs = (self._profiles.index(p) for p in (found.column, *found.sources))
+        own, *theirs = (self._columns.index(c) for c in (found.column, *found.sources))
         gaps = np.abs(self._numbers[theirs] - self._numbers[own])
         if not found.column.is_numeric or np.isnan(gaps).all():
             gaps = self._codes[theirs] != self._codes[own]
         distance = float(np.nanmean(gaps)) * (1.5 if own > max(theirs) else 1)
         is_off_scale = not found.column.values.keys() <= {
-            x for p in found.sources for x in p.values
+            x for c in found.sources for x in c.values
         }
-        return found.chance < _UNLIKELY, is_off_scale, len(theirs), distance, own
+        return found.chance < UNLIKELY, is_off_scale, len(theirs), distance, own
 
     def computed_from(self, sources: tuple[int, ...]) -> Iterator[Derivation]:
-        theirs = tuple(self._profiles[n] for n in sources)
+        theirs = tuple(self._columns[n] for n in sources)
         codes, numbers = self._codes[[*sources]], self._numbers[[*sources]]
         given = np.count_nonzero(~np.isnan(codes), axis=0)
         unanimous = (given == given.max()) & (np.fmax.reduce(codes) == np.fmin.reduce(codes))
-        computed = _arithmetic(numbers) if all(p.is_numeric for p in theirs) else {}
+        computed = _arithmetic(numbers) if all(c.is_numeric for c in theirs) else {}
         values = np.array([*computed.values()])
-        for n, profile in enumerate(self._profiles):
+        for n, column in enumerate(self._columns):
             rows = (given > 1) & ~np.isnan(self._codes[n])
             if n in sources or rows.sum() < 3:
                 continue
             chances = [1.0]
             if len(set(self._codes[n, rows & unanimous].tolist())) < 2:
                 chances.append(_flag_chance(self._codes[n, rows], codes[:, rows]))
-            if computed and profile.is_numeric:
+            if computed and column.is_numeric:
                 own, slack = self._numbers[n, rows], self._slack[n]
                 near = _close(own, values[:, rows], slack).mean(axis=1) > 0.9
                 for name in compress(computed, near):
@@ -134,7 +135,7 @@ class _Cells:
             # An annotator writes no more decimals than the others do.
             is_finer = 0 < self._slack[n] < min(self._slack[source] for source in sources)
             if (chance := min(chances)) < (1 if is_finer else _LIKELY):
-                yield Derivation(profile, theirs, chance * (_UNLIKELY if is_finer else 1))
+                yield Derivation(column, theirs, chance * (UNLIKELY if is_finer else 1))
 
     def verdict_chance(self, n: int) -> float:
         own, others = self._codes[n], np.delete(self._codes, n, axis=0)
@@ -149,7 +150,7 @@ class _Cells:
             chances.append(
                 math.comb(int(disputed.sum()), size) / math.comb(int(judged.sum()), size)
             )
-        if all(profile.is_numeric for profile in self._profiles):
+        if all(column.is_numeric for column in self._columns):
             numbers = self._numbers[:, rows]
             for name in _PICKS:
                 test = partial(_is_computed, name, self._slack[n])
@@ -213,7 +214,8 @@ def _chance(
     every = np.vstack([own, sources])
     fits = (test(every[n], np.delete(every, n, axis=0)) for n in range(1, len(every)))
     rivals = np.sum([*fits] & ~np.isnan(sources), axis=0)
-    failing = 1 - (passes + rivals) / np.count_nonzero(~np.isnan(every), axis=0)
+    with np.errstate(all="ignore"):  # a row of words has no number
+        failing = 1 - (passes + rivals) / np.count_nonzero(~np.isnan(every), axis=0)
     failing = failing[(failing > 0) & ~(passes & alone & (rivals > 0))]
     if misses > allowed * failing.sum():
         return 1

@@ -6,58 +6,68 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from sheetgen.data import words
-from sheetgen.data.tables.profile import Profile
+from sheetgen.data.tables.column import DataColumn
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _MARK = "#"
 _SHORT_ROLES = frozenset({"ann", "annot", "obs", "eval", "human"})
 
-Patterns = dict[tuple[str, ...], list[Profile]]
+Patterns = dict[tuple[str, ...], list[DataColumn]]
 
 
-def families(profiles: Sequence[Profile]) -> list[list[Profile]]:
+def families(columns: Sequence[DataColumn]) -> list[list[DataColumn]]:
     """Groups of two or more, the largest first. A column may be in several, as tone_anna is."""
-    numbered, named = _patterns(profiles)
+    numbered, named = _patterns(columns)
     found = list(numbered.values())
-    memberships = Counter(p for group in _distinct([*found, *named.values()]) for p in group)
+    memberships = Counter(c for group in _distinct([*found, *named.values()]) for c in group)
     for pattern, group in named.items():
         # Two people may share a first name or an initial, but not also their last with others.
-        is_crossed = all(memberships[profile] > 1 for profile in group)
+        is_crossed = all(memberships[column] > 1 for column in group)
         is_worded = len("".join(pattern)) > 2 and (len(group) > 2 or _is_role(pattern))
-        is_meant = is_crossed or is_worded or all("_" in profile.header for profile in group)
+        is_meant = is_crossed or is_worded or all("_" in column.header for column in group)
         # In label_1, label_2 and label_all, the numbers count.
         if is_meant and not any({*one} <= {*group} for one in numbered.values()):
             found.append(group)
     found = _distinct(found)
     sets = list(map(frozenset, found))
 
-    def is_grid(members: frozenset[Profile]) -> bool:
+    def is_grid(members: frozenset[DataColumn]) -> bool:
         """As anna_tone_score and ben_topic_score are in one, by person and by variable."""
-        inner = Counter(profile for other in sets if other < members for profile in other)
-        return all(inner[profile] > 1 for profile in members)
+        inner = Counter(column for other in sets if other < members for column in other)
+        return all(inner[column] > 1 for column in members)
 
     sets = [members for members in sets if not is_grid(members)]
     widest = {members for members in sets if not any(members < other for other in sets)}
     return sorted((group for group in found if frozenset(group) in widest), key=len, reverse=True)
 
 
-def _patterns(profiles: Sequence[Profile]) -> tuple[Patterns, Patterns]:
+def siblings(
+    columns: Sequence[DataColumn], of: Sequence[DataColumn] | None = None
+) -> set[DataColumn]:
+    """Those headed like rater1 and rater2: like another of them, or like another one in `of`."""
+    stems = {column: words.stem(column.written) for column in columns}
+    models = set(columns if of is None else of)
+    counts = Counter(stems[column] for column in models)
+    return {c for c, stem in stems.items() if stem and counts[stem] > (c in models)}
+
+
+def _patterns(columns: Sequence[DataColumn]) -> tuple[Patterns, Patterns]:
     """The headers that differ by a number or a letter; and those that start or end alike."""
     numbered: Patterns = {}
     named: Patterns = {}
-    for profile in profiles:
-        own = tokens(profile.column.written)
+    for column in columns:
+        own = tokens(column.written)
         for at, token in enumerate(own):
             if token.isdigit() or len(token) == 1:
-                numbered.setdefault((*own[:at], _MARK, *own[at + 1 :]), []).append(profile)
+                numbered.setdefault((*own[:at], _MARK, *own[at + 1 :]), []).append(column)
         for cut in range(1, len(own)):
             for pattern in ((*own[:cut], _MARK), (_MARK, *own[cut:])):
-                named.setdefault(pattern, []).append(profile)
-    for profile in profiles:  # label before label2 and label3, or before label.1 as pandas has it
-        group = numbered.get((*tokens(profile.column.written), _MARK), [])
-        second = group[0].column.written if group else ""
+                named.setdefault(pattern, []).append(column)
+    for column in columns:  # label before label2 and label3, or before label.1 as pandas has it
+        group = numbered.get((*tokens(column.written), _MARK), [])
+        second = group[0].written if group else ""
         if (len(group) > 1 and tokens(second)[-1:] == ["2"]) or second.endswith(".1"):
-            group.insert(0, profile)
+            group.insert(0, column)
     return _shared(numbered), _shared(named)
 
 
@@ -65,7 +75,7 @@ def _shared(patterns: Patterns) -> Patterns:
     return {pattern: group for pattern, group in patterns.items() if len(group) > 1}
 
 
-def _distinct(groups: Iterable[list[Profile]]) -> list[list[Profile]]:
+def _distinct(groups: Iterable[list[DataColumn]]) -> list[list[DataColumn]]:
     return list({frozenset(group): group for group in groups}.values())
 
 
@@ -77,22 +87,17 @@ def _is_role(pattern: tuple[str, ...]) -> bool:
     return words.has_word(" ".join(pattern), words.ANNOTATOR | words.LABEL)
 
 
-def are_named_annotators(profiles: Sequence[Profile]) -> bool:
+def are_named_annotators(columns: Sequence[DataColumn]) -> bool:
     """Most are headed like rater1, Coder A or ann_2."""
     role = words.ANNOTATOR | _SHORT_ROLES
-    return 2 * sum(words.has_word(p.column.written, role) for p in profiles) > len(profiles)
+    return 2 * sum(c.has_word(role) for c in columns) > len(columns)
 
 
-def differ_by_annotator(profiles: Sequence[Profile]) -> bool:
+def differ_by_annotator(columns: Sequence[DataColumn]) -> bool:
     """As tone_c1 and tone_c2 do, and tone_c1 and topic_c1 do not."""
     role = words.ANNOTATOR | _SHORT_ROLES | {"c", "r"}
-    found = [
-        next(
-            (pair for pair in pairwise(tokens(p.header)) if pair[0] in role and pair[1].isdigit()),
-            None,
-        )
-        for p in profiles
-    ]
+    pairs = (pairwise(tokens(column.header)) for column in columns)
+    found = [next((x for x in own if x[0] in role and x[1].isdigit()), None) for own in pairs]
     return None not in found and len(set(found)) == len(found)
 
 

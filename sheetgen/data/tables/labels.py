@@ -20,9 +20,13 @@ from sheetgen.data.limits import MAX_LABELS, MOST_NOTES, guard_size
 from sheetgen.data.model import GAP, Codes, Label, LabelSets, Scale
 from sheetgen.data.readings import doubt, offer
 from sheetgen.data.tables.column import DataColumn
-from sheetgen.data.tables.label_sets import check_single_labels
 from sheetgen.data.tables.numbers import check_decimal_mark
-from sheetgen.data.tables.slips import check_few_labels, check_not_free_text, slip_notes
+from sheetgen.data.tables.slips import (
+    check_few_labels,
+    check_not_free_text,
+    check_single_labels,
+    slip_notes,
+)
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 

@@ -10,43 +10,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sheetgen.data.model import Label
-from sheetgen.data.tables.profile import Profile
+from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.statistics import Numbers
+from sheetgen.data.tables.thresholds import MOST_PAIRED
 
-_MOST_PAIRED = 12  # columns
 
-
-def label_codes(profiles: Sequence[Profile]) -> Numbers:
+def label_codes(columns: Sequence[DataColumn]) -> Numbers:
     """Columns × sampled rows: a number for each label, or NaN."""
-    labels = dict.fromkeys(label for profile in profiles for label in profile.sample)
+    labels = dict.fromkeys(label for column in columns for label in column.sample)
     codes: dict[Label | None, float] = dict(zip(labels, count(), strict=False)) | {None: np.nan}
-    return np.array([list(map(codes.__getitem__, profile.sample)) for profile in profiles], float)
+    return np.array([list(map(codes.__getitem__, column.sample)) for column in columns], float)
 
 
-def across(profiles: Sequence[Profile]) -> float:
-    return _likeness(profiles, np.arange(len(profiles[0].rows))[None, :])
+def across(columns: Sequence[DataColumn]) -> float:
+    return _likeness(columns, np.arange(len(columns[0].sampled))[None, :])
 
 
-def down(profiles: Sequence[Profile]) -> float:
-    return _likeness(profiles, np.arange(len(profiles))[:, None])
+def down(columns: Sequence[DataColumn]) -> float:
+    return _likeness(columns, np.arange(len(columns))[:, None])
 
 
-def within(profile: Profile, keys: NDArray[np.int32]) -> float:
-    """`keys` has a code for each row of the table."""
-    return _likeness([profile], keys[profile.rows][None, :])
+def within(column: DataColumn, key: DataColumn) -> float:
+    return _likeness([column], key.codes[column.sampled][None, :])
 
 
-def some_agree(profiles: Sequence[Profile], beyond: float) -> bool:
-    return any(across(pair) > beyond for pair in combinations(profiles[:_MOST_PAIRED], 2))
+def some_agree(columns: Sequence[DataColumn], beyond: float) -> bool:
+    return any(across(pair) > beyond for pair in combinations(columns[:MOST_PAIRED], 2))
 
 
-def _likeness(profiles: Sequence[Profile], groups: NDArray[np.integer]) -> float:
+def _likeness(columns: Sequence[DataColumn], groups: NDArray[np.integer]) -> float:
     """Krippendorff's alpha among the cells of each group: as labels or, if higher, as numbers."""
-    codes = label_codes(profiles)
+    codes = label_codes(columns)
     groups = np.broadcast_to(groups, codes.shape)
     found = _alpha(codes, groups, as_numbers=False)
-    if all(profile.is_numeric for profile in profiles):
-        numbers = np.array([profile.sample_numbers for profile in profiles])
+    if all(column.is_numeric for column in columns):
+        numbers = np.array([column.sample_numbers for column in columns])
         return max(found, _alpha(numbers, groups, as_numbers=True))
     return found
 
@@ -72,12 +70,27 @@ def _alpha(values: Numbers, groups: NDArray[np.integer], as_numbers: bool) -> fl
         return float(np.nan_to_num(1 - disagreement(groups) / expected)) if expected else 0
 
 
-def kinship(one: Profile, other: Profile) -> tuple[float, int]:
-    """Their likeness or, if higher, their correlation; and over how many rows."""
-    shared = sum(None not in pair for pair in zip(one.sample, other.sample, strict=True))
-    found = across([one, other])
-    x, y = one.sample_numbers, other.sample_numbers
-    if (rows := ~np.isnan(x + y)).sum() > 2:
-        with np.errstate(all="ignore"):
-            found = max(found, float(np.nan_to_num(np.corrcoef(x[rows], y[rows])[0, 1])))
-    return found, shared
+def kinship(one: DataColumn, other: DataColumn) -> float:
+    """Their likeness or, if higher, their correlation."""
+    correlation, _, rows = correlations(one, [other])
+    return max(across([one, other]), correlation if rows > 2 else -np.inf)
+
+
+def correlations(column: DataColumn, others: Sequence[DataColumn]) -> tuple[float, float, int]:
+    """Pearson's correlation and Lin's concordance with the others' mean, and the rows compared."""
+    own = column.sample_numbers
+    theirs = np.array([other.sample_numbers for other in others]).reshape(len(others), len(own))
+    rows = ~np.isnan(own) & ~np.isnan(theirs).all(axis=0)
+    if not rows.any():
+        return 0, 0, 0
+    with np.errstate(all="ignore"):  # a constant column gives NaN, which counts as 0
+        x, y = own[rows], np.nanmean(theirs[:, rows], axis=0)
+        covariance = np.mean((x - x.mean()) * (y - y.mean()))
+        spreads = x.std() * y.std(), (x.var() + y.var() + (x.mean() - y.mean()) ** 2) / 2
+        correlation, concordance = np.nan_to_num(covariance / np.array(spreads)).tolist()
+    return correlation, concordance, len(x)
+
+
+def label_pairs(one: DataColumn, other: DataColumn) -> list[tuple[Label | None, Label | None]]:
+    """Of the sampled rows in which both give a label."""
+    return [pair for pair in zip(one.sample, other.sample, strict=True) if None not in pair]

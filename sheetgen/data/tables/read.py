@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from sheetgen.data.cells import fold, identities_of, listed, quoted, tidy
+from sheetgen.data.cells import identities_of, listed, quoted, shortened, tidy
 from sheetgen.data.formats.grid import TextGrid
 from sheetgen.data.formats.sources import OpenSource, opened
 from sheetgen.data.limits import MAX_COLUMNS, guard_size
-from sheetgen.data.options import ColumnName, DataSource, ReadOptions, TableOptions
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.options import ColumnName, DataSource, ReadOptions, TableOptions, folded_headers
+from sheetgen.data.readings import offer
 from sheetgen.data.tables.blocks import check_one_table, without_side_notes
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.rows import Body
@@ -82,12 +82,8 @@ def only_table(tables: Sequence[Table]) -> Table:
 
 def several_sheets(tables: Sequence[Table], likelier: Iterable[Reading] = ()) -> InputError:
     readings = (offer("sheet", {"sheet": one.title}, name=quoted(one.title)) for one in tables)
-    return doubt(
-        "sheets",
-        [*likelier, *readings],
-        file=tables[0].name,
-        sheets=listed(x.title for x in tables),
-    )
+    titles = listed(table.title for table in tables)
+    return tables[0].doubt("sheets", [*likelier, *readings], sheets=titles)
 
 
 def read_tables(
@@ -96,7 +92,7 @@ def read_tables(
     """As `read_table`, but a workbook gives a table for each sheet that seems to hold data."""
     if options.decimal not in (None, ".", ","):
         raise InputError(t("input.number.mark", name=quoted(options.decimal)))
-    headers = {fold(name) for name in named if isinstance(name, str) and not name.isdigit()} - {""}
+    headers = folded_headers(named)
     return [_table(grid, options, headers) for grid in opened(source).grids(options, headers)]
 
 
@@ -104,7 +100,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
     body = Body(grid, options.header, named)
     cells = zip_longest(*body.rows, fillvalue="")
     found = [
-        (index, _header_text(written or ""), column or ("",) * len(body.rows))
+        (index, shortened(tidy(written or ""), _LONGEST_HEADER), column or ("",) * len(body.rows))
         for index, (written, column) in enumerate(zip_longest(body.header, cells))
     ]
     found = [entry for entry in found if entry[1] or any(map(str.strip, entry[2]))]
@@ -114,7 +110,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
     margin = found[0][0]
     names = unique_names(written or str(index - margin + 1) for index, written, _ in found)
     given = options if isinstance(options, TableOptions) else TableOptions()
-    recode = given.new_labels()
+    recode, gaps = given.new_labels(), frozenset(identities_of(given.missing))
     columns = [
         DataColumn(
             header=name,
@@ -125,7 +121,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
             rows=body.numbers,
             number=index + 1,
             decimal=options.decimal,
-            gaps=frozenset(identities_of(given.missing)),
+            gaps=gaps,
             recode=recode,
         )
         for name, (index, written, column) in zip(names, found, strict=True)
@@ -133,9 +129,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
     hidden = tuple(column for column in columns if column.number - 1 in grid.hidden_columns)
     notes = [*grid.notes, *body.notes]
     if hidden:
-        notes.append(
-            t("input.note.hidden", file=grid.name, headers=listed(c.header for c in hidden))
-        )
+        notes.append(t("input.note.hidden", file=grid.name, headers=listed(hidden)))
     shown = tuple(column for column in columns if column not in hidden)
     return Table(
         grid.name,
@@ -148,8 +142,3 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
         body.seams,
         given.keep,
     )
-
-
-def _header_text(written: str) -> str:
-    text = " ".join(tidy(written).split())
-    return text if len(text) <= _LONGEST_HEADER else f"{text[: _LONGEST_HEADER - 1]}…"

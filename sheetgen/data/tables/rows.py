@@ -8,7 +8,7 @@ from sheetgen.data import words
 from sheetgen.data.cells import fold, listed, skeleton, tidy
 from sheetgen.data.formats.grid import TextGrid
 from sheetgen.data.limits import MAX_CELLS, guard_size
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.readings import doubt, offer_range
 from sheetgen.data.tables.header import TextRow, find_header, header_cells, repeats_of
 from sheetgen.errors import InputError
 from sheetgen.locales import t
@@ -80,8 +80,7 @@ class Body:
             raise self._two_tables(row, *ranges)
 
     def _two_tables(self, row: int, *ranges: str) -> InputError:
-        readings = (offer("range", {"range": cells}, cells=cells) for cells in ranges)
-        return doubt("second_table", readings, file=self.name, row=row)
+        return doubt("second_table", map(offer_range, ranges), file=self.name, row=row)
 
     def _drop_repeated_headers(self) -> None:
         """As in files put end to end."""

@@ -1,4 +1,4 @@
-"""The rows that --where keeps, and rows that stand for several items."""
+"""The rows that --where keeps, and the labels that --recode names."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,11 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.data.cells import as_list, identity, listed, quoted
-from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Label
-from sheetgen.data.options import ColumnName, TableOptions
+from sheetgen.data.options import TableOptions
 from sheetgen.data.tables.column import DataColumn
-from sheetgen.data.tables.numbers import read_counts
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 from sheetgen.locales import t
@@ -26,13 +24,11 @@ def selected(table: Table, options: TableOptions) -> Table:
         is_value = isinstance(given, str) and identity(given) in column.identities.values()
         wanted = {identity(str(x)): x for x in ([given] if is_value else as_list(given) or [""])}
         if absent := [wanted[key] for key in wanted.keys() - column.identities.values()]:
-            fields = {"name": quoted(column.header), "value": quoted(absent[0])}
-            raise InputError(
-                t("input.where.absent", file=table.name, **fields, values=listed(column.spellings))
-            )
+            fields = {"name": quoted(column), "value": quoted(absent[0])}
+            raise table.refusal("input.where.absent", **fields, values=listed(column.spellings))
         kept &= column.coded({text: key in wanted for text, key in column.identities.items()}) > 0
     if not kept.any():
-        raise InputError(t("input.where.none", file=table.name))
+        raise table.refusal("input.where.none")
     note = t("input.note.where", file=table.name, n=np.count_nonzero(kept), total=len(table))
     return replace(table.take(np.flatnonzero(kept).tolist(), note), is_trimmed=False)
 
@@ -55,12 +51,3 @@ def _labels(column: DataColumn, separator: str | None) -> Iterator[Label]:
     plain = replace(column, recode={})
     for text in column.spellings:
         yield from map(identity, parts_of(text, plain, separator) or ())
-
-
-def counted(table: Table, name: ColumnName) -> Table:
-    """A row for each item. The column of counts leaves the view, as it no longer says anything."""
-    column = table.column(name, "--count-column")
-    counts = read_counts(column)
-    guard_size(table.name, "counted", int(counts.sum()), MAX_ITEMS)
-    note = t("input.note.counted", name=quoted(column.header), n=counts.sum())
-    return table.without(column).take(np.repeat(np.arange(len(table)), counts).tolist(), note)

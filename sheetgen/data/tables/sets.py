@@ -16,8 +16,8 @@ from sheetgen.data.limits import MAX_CELL_TEXT, MAX_LABELS, MAX_SET, MAX_SET_TEX
 from sheetgen.data.model import GAP, NO_LABEL, Label, LabelSets, Scale
 from sheetgen.data.readings import doubt, offer
 from sheetgen.data.tables.column import DataColumn
-from sheetgen.data.tables.label_sets import SeveralLabels
 from sheetgen.data.tables.labels import Encoded, encode_labels
+from sheetgen.data.tables.slips import SeveralLabels
 from sheetgen.errors import InputError, Reading
 from sheetgen.locales import t
 

@@ -7,18 +7,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.data import words
-from sheetgen.data.cells import NUMBER_GAPS, fold, identity, listed, parse_number, tidy
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.cells import NO_ANSWER, NUMBER_GAPS, fold, identity, listed, parse_number, tidy
+from sheetgen.data.readings import offer_range
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.statistics import Numbers, rounding, statistics
 from sheetgen.data.tables.table import Table
+from sheetgen.data.tables.thresholds import FEW_ROWS, SHORT_TABLE, SUSPECT_IF_APART, UNLIKELY
 from sheetgen.locales import t
 
+_RECENT = 200  # rows, against which the next is held
 _EDGE_ROWS = 30  # summaries are among the last of these, or the first row
-_FEW_ROWS = 4  # so few may add up to the next by chance
-_UNLIKELY = 1e-3
-
-_NO_ANSWER = (99, 999)
 _TITLES = words.TOTAL | words.STATISTIC
 
 RowKind = Literal["item", "doubtful", "likely", "summary"]
@@ -47,18 +45,14 @@ def without_summaries(table: Table, is_sure: bool) -> Table:
 
 
 def _doubt(table: Table, index: int, may_be_item: bool) -> Exception:
-    above, whole = table.area(last=index - 1), table.area()
-    readings = [offer("range", {"range": above}, cells=above), offer("all_rows", {"range": whole})]
-    cells = listed(filter(None, (column.cells[index] for column in table.columns)), 6)
-    return doubt(
-        "summary", readings[: 1 + may_be_item], file=table.name, row=table.rows[index], cells=cells
-    )
+    readings = [offer_range(table.area(last=index - 1)), table.offer_all_rows()]
+    return table.doubt("summary", readings[: 1 + may_be_item], **table.shown_row(index))
 
 
 class _RowJudge:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._numeric = [column for column in table.columns if column.is_numeric]
+        self._numeric = [column for column in table.columns if column.starts_with_numbers]
 
     def subtotals(self) -> np.ndarray:
         """The rows, anywhere, that add up those since the last such row and dwarf the items."""
@@ -68,12 +62,12 @@ class _RowJudge:
             return found
         values = np.nan_to_num(np.array([column.numbers for column in columns]), posinf=0, neginf=0)
         start, end = 0, values.shape[1]
-        while end - start > _FEW_ROWS:
+        while end - start > FEW_ROWS:
             part = values[:, start:]
             fits = np.isclose(2 * part, part.cumsum(axis=1), atol=0).all(axis=0) & part.any(axis=0)
-            if not fits[_FEW_ROWS:].any():
+            if not fits[FEW_ROWS:].any():
                 break
-            start += _FEW_ROWS + int(fits[_FEW_ROWS:].argmax()) + 1
+            start += FEW_ROWS + int(fits[FEW_ROWS:].argmax()) + 1
             found[start - 1] = True
         # The grand total is still among the others.
         ceiling = np.abs(values[:, :-1][:, ~found[:-1]]).max(initial=0)
@@ -99,18 +93,18 @@ class _RowJudge:
             return "item"
         if len(cells) > len(figures) + is_titled and not is_named:
             return "item"  # it has words of its own
-        is_far = len(others) > 2 * _FEW_ROWS and self._are_far(figures, others)
+        is_far = len(others) > SHORT_TABLE and self._are_far(figures, others)
         if len(figures) > 1 and not is_named:
             figures.pop(first, None)  # which may be the next id
         foreign = sum(self._is_foreign(c, cells[c], n, others) for c, n in figures.items())
         is_foreign = 2 * foreign >= len(figures)
         chance = min(self._chances(figures, cells, others, is_named), default=None)
-        if chance is not None and len(others) < _FEW_ROWS and not (is_named or is_apart):
+        if chance is not None and len(others) < FEW_ROWS and not (is_named or is_apart):
             chance = None
-        if chance is None and len(others) < 2 * _FEW_ROWS and not (is_named or after_summary):
+        if chance is None and len(others) < SHORT_TABLE and not (is_named or after_summary):
             is_foreign &= not any(c in self._numeric for c in figures)  # any number may be new
         if is_named or is_apart or (after_summary and is_titled):
-            is_computed = chance is not None and (is_foreign or chance < 30 * _UNLIKELY)
+            is_computed = chance is not None and (is_foreign or chance < SUSPECT_IF_APART)
             has_words = len(cells) > len(figures) + 1
             if is_computed or (is_foreign and (is_named or after_summary) and not has_words):
                 return "summary"
@@ -119,7 +113,7 @@ class _RowJudge:
             is_odd = is_foreign or chance is not None or (is_apart and is_named)
             return "doubtful" if is_odd else "item"
         if chance is not None:
-            return "summary" if is_foreign else "doubtful" if chance < _UNLIKELY else "item"
+            return "summary" if is_foreign else "doubtful" if chance < UNLIKELY else "item"
         return "doubtful" if is_far and is_foreign else "item"
 
     def _are_far(self, figures: dict[DataColumn, float], others: np.ndarray) -> bool:
@@ -128,16 +122,16 @@ class _RowJudge:
             column not in self._numeric
             or number > 3 * np.fmax.reduce(np.abs(column.numbers[others]))
             for column, number in figures.items()
-            if number not in _NO_ANSWER
+            if number not in NO_ANSWER
         ]
         return sum(far) > 1 and all(far[1:])
 
     def _is_new(self, column: DataColumn, title: str, others: np.ndarray) -> bool:
-        return fold(title) not in {fold(column.cells[row]) for row in others[-200:]}
+        return fold(title) not in {fold(column.cells[row]) for row in others[-_RECENT:]}
 
     def _stands_apart(self, index: int, others: np.ndarray) -> bool:
         """It follows an empty row, or has no id or no number where the other rows all have one."""
-        if len(others) < _FEW_ROWS - 1:
+        if len(others) < FEW_ROWS - 1:
             return False
         first, rows = self._table.columns[0], self._table.rows
         own = tidy(first.cells[index])
@@ -145,7 +139,7 @@ class _RowJudge:
             return True
         if own[:1].isdecimal():  # a number such as 12b may follow 12
             return False
-        ids = [first.cells[row] for row in others[-200:].tolist()]
+        ids = [first.cells[row] for row in others[-_RECENT:].tolist()]
         if not own:
             return all(ids) and len(set(ids)) > len(ids) / 2
         lacks_digits = not words.has_digit(own) and all(map(words.has_digit, ids))
@@ -153,7 +147,7 @@ class _RowJudge:
 
     def _is_foreign(self, column: DataColumn, text: str, number: float, others: np.ndarray) -> bool:
         """A number under words, well above the others, or with more decimals than any of them."""
-        texts = {column.cells[row] for row in others[-200:]} - {""}
+        texts = {column.cells[row] for row in others[-_RECENT:]} - {""}
         if column not in self._numeric or text.endswith("%"):
             kinds = {(_figure(one, column) is None, one.endswith("%")) for one in texts}
             return bool(kinds) and (False, text.endswith("%")) not in kinds

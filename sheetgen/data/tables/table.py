@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -11,13 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sheetgen.data import words
-from sheetgen.data.cells import as_list, fold, listed, quoted, skeleton
+from sheetgen.data.cells import as_list, fold, listed, quoted, skeleton, tidy
 from sheetgen.data.formats.grid import TextGrid
 from sheetgen.data.model import TextColumn
 from sheetgen.data.options import ColumnName
 from sheetgen.data.readings import doubt, offer
 from sheetgen.data.tables.column import DataColumn, joined
-from sheetgen.errors import InputError
+from sheetgen.errors import InputError, Reading
 from sheetgen.locales import t
 
 _POSITIONS = re.compile(r"(\d{1,4})-(\d{1,4})")
@@ -51,7 +51,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """The table of these rows."""
         rows = [self.rows[index] for index in indices]
         columns, hidden = (
-            tuple(replace(c, cells=[c.cells[i] for i in indices], rows=rows) for c in group)
+            tuple(column.take(indices, rows) for column in group)
             for group in (self.columns, self.hidden)
         )
         return replace(self, columns=columns, hidden=hidden, notes=(*self.notes, *notes))
@@ -93,6 +93,27 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """The same, with the range if rows were left out."""
         return self.naming(**roles) | ({"range": self.area()} if self.is_trimmed else {})
 
+    def offer(self, option: str, column: DataColumn, **more: Any) -> Reading:
+        """The reading that gives the column to this option, along with `more` options."""
+        return offer(option, more | self.naming(**{option: column}), name=quoted(column))
+
+    def offer_several(self, option: str, columns: Sequence[DataColumn]) -> Reading:
+        return offer(option, {option: self.names_of(columns)}, headers=listed(columns))
+
+    def offer_all_rows(self) -> Reading:
+        return offer("all_rows", {"range": self.area()})
+
+    def doubt(self, key: str, readings: Iterable[Reading | None], **fields: object) -> InputError:
+        return doubt(key, readings, file=self.name, **fields)
+
+    def refusal(self, key: str, **fields: object) -> InputError:
+        return InputError(t(key, file=self.name, **fields))
+
+    def shown_row(self, index: int) -> dict[str, Any]:
+        """The fields with which a message shows a row."""
+        cells = filter(None, (column.cells[index] for column in self.columns))
+        return {"row": self.rows[index], "cells": listed(cells, 6)}
+
     def free(self, taken: Collection[DataColumn | None]) -> list[DataColumn]:
         """The columns in view that have none of these roles."""
         used = {*taken, *(part for column in taken if column for part in column.parts)}
@@ -106,18 +127,26 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     def column(self, name: ColumnName, option: str) -> DataColumn:
         """The column that the user named with `option` (such as "--gold")."""
         found = self.matches(name)
-        fields = {"file": self.name, "option": option, "name": quoted(name)}
+        fields = {"option": option, "name": quoted(name)}
         if not found:
-            raise InputError(t("input.column.unknown", **fields, headers=listed(self.headers, 30)))
+            raise self.refusal("input.column.unknown", **fields, headers=listed(self.headers, 30))
         if len(found) > 1:
             positions = listed((column.position for column in found), quote=False)
-            raise InputError(t("input.column.repeated", **fields, positions=positions))
+            raise self.refusal("input.column.repeated", **fields, positions=positions)
         return found[0]
 
-    def select(self, names: Iterable[ColumnName], option: str) -> list[DataColumn]:
+    def given(self, name: ColumnName | None, option: str) -> DataColumn | None:
+        """The same for an option that may not have been given."""
+        return None if name is None else self.column(name, option)
+
+    def named(self, names: Iterable[ColumnName | None]) -> list[DataColumn]:
+        """Every column that one of these names may mean."""
+        return [column for name in names if name for column in self.matches(name)]
+
+    def select(self, names: Iterable[ColumnName] | None, option: str) -> list[DataColumn]:
         """The columns that the user named with `option`, each once."""
         columns, every = [], sorted([*self.columns, *self.hidden], key=lambda c: c.position)
-        for name in names:
+        for name in names or ():
             run = None if self.matches(name) else _POSITIONS.fullmatch(str(name))
             found = [c for c in every if run and int(run[1]) <= c.position <= int(run[2])]
             columns += found or [self.column(name, option)]
@@ -128,9 +157,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """Refuse a column that was given two roles."""
         for column, uses in Counter(p for c in columns if c for p in c.parts or [c]).items():
             if uses > 1:
-                raise InputError(
-                    t("input.column.twice", file=self.name, name=quoted(column.header))
-                )
+                raise self.refusal("input.column.twice", name=quoted(column))
 
     def gold(
         self, name: ColumnName | None, taken: Collection[DataColumn | None] = ()
@@ -143,11 +170,8 @@ class Table(Struct, frozen=True, eq=False, dict=True):
             return None if name == "" else self.column(name, "--gold")
         found = self.headed(words.GOLD, taken)
         if len(found) > 1:
-            readings = (
-                offer("gold", {"gold": self.name_of(c)}, name=quoted(c.header)) for c in found
-            )
-            headers = listed(column.header for column in found)
-            raise doubt("two_golds", readings, file=self.name, headers=headers)
+            readings = (self.offer("gold", column) for column in found)
+            raise self.doubt("two_golds", readings, headers=listed(found))
         return found[0] if found else None
 
     def item(
@@ -157,13 +181,13 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     ) -> DataColumn | None:
         """What --item names, else the column headed item, id or extrait that is not `taken`.
 
-        An empty name says that there is none. `roles.default_item` goes on to try the first column.
+        An empty name says that there is none. `ids.default_item` goes on to try the first column.
         """
         if name is None:
             headed = (column for word in words.ITEM for column in self.headed({word}, taken))
             return next(chain(headed, (c for c in self.keys if c not in taken)), None)
         names = [name] if isinstance(name, str) and self.matches(name) else as_list(name)
-        parts = tuple(self.select(names or (), "--item"))
+        parts = tuple(self.select(names, "--item"))
         if len(parts) > 1 and parts not in self._joined:
             self._joined[parts] = joined(parts)
         return self._joined.get(parts, parts[0]) if parts else None
@@ -210,8 +234,23 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return [column for column in every if str(column.position) == str(name).strip()]
 
 
+def role_notes(item: object, roles: Mapping[str, Sequence[object]]) -> list[str]:
+    """Which column names the items, and which have each role, under the key of its note."""
+    first = t("input.note.item", name=quoted(item)) if item else t("input.note.numbered")
+    shown = {key: listed(columns) for key, columns in roles.items() if columns}
+    return [first, *(t(key, name=text, headers=text) for key, text in shown.items())]
+
+
 def _spaced(header: str) -> str:
     return " ".join(fold(header).replace("’", "'").split())
+
+
+def names_of_files(files: Sequence[tuple[str, str]]) -> list[str]:
+    """Each file's annotator is its title or, where titles repeat, its second name."""
+    uses = Counter(fold(title) for title, _ in files)
+    return unique_names(
+        (tidy(title) if uses[fold(title)] == 1 else "") or tidy(second) for title, second in files
+    )
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

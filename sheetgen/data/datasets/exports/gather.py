@@ -1,8 +1,7 @@
 """The exports that each source holds: one file, or those of a folder or a zip."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -22,12 +21,6 @@ Names = dict[PurePosixPath, tuple[str, str]]  # each file's annotator and docume
 
 _STAGES = ("annotation", "curation")  # the folders of an INCEpTION project
 _NO_ONE = "INITIAL_CAS"  # INCEpTION's copy of a document before anyone has annotated it
-
-
-def check_each_once(sources: Sequence[OpenSource]) -> None:
-    for path, uses in Counter(os.path.realpath(x.path) for x in sources if x.path).items():
-        if uses > 1:
-            raise InputError(t("input.join.same_file", file=path))
 
 
 def exports_in(source: OpenSource, options: ReadOptions, *, is_alone: bool) -> list[Export]:

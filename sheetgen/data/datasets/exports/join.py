@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sheetgen.data.cells import fold, listed, quoted, tidy
+from sheetgen.data.cells import listed, quoted, shortened, tidy
 from sheetgen.data.formats.exports.addresses import aliases, blotted
 from sheetgen.data.formats.exports.model import Export, Judgement
 from sheetgen.data.limits import MAX_ITEMS, guard_size
-from sheetgen.data.tables.table import unique_names
+from sheetgen.data.tables.table import names_of_files
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -71,10 +71,7 @@ def _annotators(
 ) -> list[list[str]]:
     """A file of one person's work is named after the file: on installs of their own, all have the
     same id."""
-    titles = Counter(fold(export.title) for export in exports)
-    files = unique_names(
-        tidy(x.title if titles[fold(x.title)] == 1 else _by_folder(x)) for x in exports
-    )
+    files = names_of_files([(export.title, _by_folder(export)) for export in exports])
     who = []
     for export, file in zip(exports, files, strict=True):
         ids = [judgement.who for judgement in export.judgements]
@@ -133,8 +130,7 @@ def _items(exports: Sequence[Export], notes: list[str]) -> list[list[str]]:
 def _names(texts: Iterator[str]) -> Iterator[str]:
     uses: Counter[str] = Counter()
     for text in map(blotted, texts):
-        name = " ".join(text.split()) or "?"
-        name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        name = shortened(text, _LONGEST_NAME) or "?"
         uses[name] += 1
         yield name if uses[name] == 1 else f"{name} #{uses[name]}"
 

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sheetgen.data.cells import fold, listed, quoted
-from sheetgen.data.datasets.exports.gather import check_each_once, exports_in
+from sheetgen.data.datasets.exports.gather import exports_in
 from sheetgen.data.datasets.exports.join import Entry, contradiction, join
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.formats.exports import CROWDS
 from sheetgen.data.formats.exports.addresses import aliases, blotted
 from sheetgen.data.formats.exports.model import Export, as_text
 from sheetgen.data.formats.grid import TextGrid
-from sheetgen.data.formats.sources import OpenSource, opened
+from sheetgen.data.formats.sources import OpenSource, check_each_once, opened
 from sheetgen.data.limits import MAX_CELLS, MAX_LABELS, guard_size
 from sheetgen.data.readings import doubt, offer
 from sheetgen.data.tables.table import unique_names
@@ -76,7 +76,9 @@ def _with_variables(
     if len(names) == 1:
         return replace(options, label_column=names[0])
     if export.tool in CROWDS or options.refused_with_variables:
-        readings = (offer("long", {"label_column": name}, name=quoted(name)) for name in names)
+        readings = (
+            offer("label_column", {"label_column": name}, name=quoted(name)) for name in names
+        )
         raise doubt("label_column", readings, file=export.file, headers=listed(names))
     return replace(options, variable=[{"variable": name} for name in names])
 

@@ -5,14 +5,13 @@ from itertools import pairwise
 
 from sheetgen.data import words
 from sheetgen.data.cells import listed, quoted
-from sheetgen.data.datasets.shapes.candidates import Candidates, labelling
-from sheetgen.data.datasets.shapes.survey import Survey
+from sheetgen.data.datasets.shapes.survey import Survey, may_label
 from sheetgen.data.datasets.shapes.suspects import Suspicions, likeliest, suspects
-from sheetgen.data.readings import doubt, offer
+from sheetgen.data.readings import offer
 from sheetgen.data.tables.column import DataColumn
-from sheetgen.data.tables.families import families
+from sheetgen.data.tables.families import families, siblings
 from sheetgen.data.tables.likeness import across, kinship
-from sheetgen.data.tables.profile import Profile, siblings
+from sheetgen.data.tables.thresholds import SLIGHTLY_ALIKE
 from sheetgen.errors import Reading
 
 # Causes under which a column is never offered as an annotator, and is offered as the gold.
@@ -20,113 +19,104 @@ _NO_ANNOTATOR = ("gold", "known", "computed", "majority")
 _MAY_BE_GOLD = ("gold", "majority", "verdict", "unlike")
 
 
-def chosen_annotators(candidates: Candidates, groups: list[list[Profile]]) -> list[DataColumn]:
-    survey, file = candidates.survey, candidates.survey.table.name
-    _check_not_models(candidates, groups)
+def chosen_annotators(survey: Survey, groups: list[list[DataColumn]]) -> list[DataColumn]:
+    table = survey.table
+    _check_not_models(survey, groups)
     if len(groups) > 1:
         from sheetgen.data.datasets.shapes.several import variables_in
 
-        every = [p for p in candidates.columns if any(p in group for group in groups)]
-        whole = variables_in(candidates, groups)
-        if across(every) > max(0.8 * min(map(across, groups)), 0.1):  # experts and students
+        every = [c for c in survey.candidates if any(c in group for group in groups)]
+        whole = variables_in(survey, groups)
+        if across(every) > max(
+            0.8 * min(map(across, groups)), SLIGHTLY_ALIKE
+        ):  # experts and students
             groups = [*groups[:2], every, *groups[2:]]
-        readings = (survey.reading(likeliest(candidates, group)) for group in groups)
-        raise doubt(
-            "groups", [whole, *readings], file=file, headers=listed(p.header for p in every)
-        )
+        readings = [whole, *(survey.reading(likeliest(survey, group)) for group in groups)]
+        raise table.doubt("groups", readings, headers=listed(every))
     group = groups[0] if groups else []
-    causes = suspects(candidates, group)
-    for profile, cause in causes.items():
-        raise doubt(cause, _readings(survey, group, causes), file=file, name=quoted(profile.header))
-    left_out = dict(_left_out(candidates, group))
-    for profile, cause in left_out.items():
-        both = [survey.reading([*group, *left_out]), survey.reading(group) if group else None]
-        raise doubt(cause, both, file=file, name=quoted(profile.header))
-    return _with_unstarted(candidates, group)
+    causes = suspects(survey, group)
+    for column, cause in causes.items():
+        raise table.doubt(cause, _readings(survey, group, causes), name=quoted(column))
+    left_out = dict(_left_out(survey, group))
+    for column, cause in left_out.items():
+        readings = [survey.reading([*group, *left_out]), survey.reading(group) if group else None]
+        raise table.doubt(cause, readings, name=quoted(column))
+    return _with_unstarted(survey, group)
 
 
-def _check_not_models(candidates: Candidates, groups: list[list[Profile]]) -> None:
+def _check_not_models(survey: Survey, groups: list[list[DataColumn]]) -> None:
     """Pooled with people, models would change every coefficient. But Claude may be a person."""
-    survey = candidates.survey
-    labels = {value for group in groups for profile in group for value in profile.values}
-    every = [p for p in candidates.filled if any(p in g for g in groups) or p.draws_on(labels)]
+    labels = {value for group in groups for column in group for value in column.values}
+    every = [c for c in survey.filled if any(c in g for g in groups) or c.draws_on(labels)]
     models = survey.models(every)
     people = [group for group in groups if not {*group} <= {*models}]
     if models and len(people) == 1:
-        kept = [*likeliest(candidates, [p for p in people[0] if p not in models]), *models]
+        kept = [*likeliest(survey, [c for c in people[0] if c not in models]), *models]
         readings = [survey.pooling(models, "judges"), survey.pooling(kept)]
-        headers = listed(profile.header for profile in models)
-        raise doubt("judges", readings, file=survey.table.name, headers=headers)
+        raise survey.table.doubt("judges", readings, headers=listed(models))
 
 
 def _readings(
-    survey: Survey, group: list[Profile], causes: dict[Profile, str]
+    survey: Survey, group: list[DataColumn], causes: dict[DataColumn, str]
 ) -> Iterator[Reading]:
-    core = [profile for profile in group if profile not in causes]
+    core = [column for column in group if column not in causes]
     if core and not survey.gold and survey.options.gold is None:
-        headed = [profile for profile, cause in causes.items() if cause == "gold"]
-        alike = [p for p in causes if causes[p] in _MAY_BE_GOLD and kinship(p, core[0])[0] > 0.1]
+        headed = [column for column, cause in causes.items() if cause == "gold"]
+        alike = [
+            c for c in causes if causes[c] in _MAY_BE_GOLD and kinship(c, core[0]) > SLIGHTLY_ALIKE
+        ]
         for gold in (headed or alike)[:2]:
-            options = {"gold": survey.table.name_of(gold.column), **survey.reading(core).options}
-            headers = listed(profile.header for profile in core)
-            yield offer("with_gold", options, name=quoted(gold.header), headers=headers)
+            options = {"gold": survey.table.name_of(gold), **survey.reading(core).options}
+            yield offer("with_gold", options, name=quoted(gold), headers=listed(core))
     if survey.can_compare(core):
         yield survey.reading(core)
-    possible = [profile for profile in group if causes.get(profile) not in _NO_ANNOTATOR]
+    possible = [column for column in group if causes.get(column) not in _NO_ANNOTATOR]
     if {*core} < (numbered := siblings(possible)) < {*possible}:
         yield survey.reading(numbered)
     yield survey.reading(possible if survey.can_compare(possible) else group)
 
 
-def _left_out(candidates: Candidates, group: list[Profile]) -> Suspicions:
+def _left_out(survey: Survey, group: list[DataColumn]) -> Suspicions:
     """The columns outside the group that may be annotators all the same."""
-    survey, filled = candidates.survey, candidates.filled
-    is_measured = survey.options.is_measured
-    kin = {p for family in families(filled) if len({*family} & {*group}) > 1 for p in family}
-    kin = {p for p in kin if p.is_numeric == group[0].is_numeric} | siblings(filled, of=group)
-    for profile in (profile for profile in filled if profile not in group):
+    filled, is_measured = survey.filled, survey.options.is_measured
+    kin = {c for family in families(filled) if len({*family} & {*group}) > 1 for c in family}
+    kin = {c for c in kin if c.is_numeric == group[0].is_numeric} | siblings(filled, of=group)
+    for column in (column for column in filled if column not in group):
         # Ratings may have a word for "not rated" in most cells.
-        has_ratings = is_measured and 0 < len(profile.numbers) > len(profile.values) - 3
-        if profile in kin or has_ratings:
-            yield profile, "foreign"
-    labels = survey.known_labels.union(*(profile.values for profile in group))
-    used = (survey.item, survey.gold and survey.gold.column)
-    hidden = [c for c in survey.table.hidden if c not in used and not _is_headed_gold(c)]
-    for profile in labelling(list(map(Profile, hidden)), labels):
-        is_alike = profile.is_numeric if is_measured else profile.draws_on(labels)
-        if profile.values and is_alike and not profile.is_long_run:
-            yield profile, "hidden"
-
-
-def _is_headed_gold(column: DataColumn) -> bool:
-    return words.has_word(column.written, words.GOLD)
+        has_ratings = is_measured and 0 < len(column.distinct_numbers) > len(column.values) - 3
+        if column in kin or has_ratings:
+            yield column, "foreign"
+    labels = survey.known_labels.union(*(column.values for column in group))
+    used = (survey.item, survey.gold)
+    hidden = [c for c in survey.table.hidden if c not in used and not c.has_word(words.GOLD)]
+    for column in may_label(hidden, labels):
+        is_alike = column.is_numeric if is_measured else column.draws_on(labels)
+        if column.values and is_alike and not column.is_long_run:
+            yield column, "hidden"
 
 
 def check_hidden_gold(survey: Survey) -> None:
     table = survey.table
     if survey.gold or survey.options.gold is not None:
         return
-    for column in filter(_is_headed_gold, table.hidden):
-        name = quoted(column.header)
-        used = offer("gold", {"gold": table.name_of(column)}, name=name)
-        raise doubt(
-            "hidden_gold", [used, offer("no_gold", {"gold": ""})], file=table.name, name=name
-        )
+    for column in (column for column in table.hidden if column.has_word(words.GOLD)):
+        readings = [table.offer("gold", column), offer("no_gold", {"gold": ""})]
+        raise table.doubt("hidden_gold", readings, name=quoted(column))
 
 
-def _with_unstarted(candidates: Candidates, group: list[Profile]) -> list[DataColumn]:
+def _with_unstarted(survey: Survey, group: list[DataColumn]) -> list[DataColumn]:
     """The group's columns, and the empty ones of annotators who have not started."""
-    known, columns = words.NOT_A_LABEL | words.GOLD_LIKE | words.FLAG, candidates.columns
-    empty = [p for p in columns if not p.values and not words.has_word(p.header, known)]
+    known, columns = words.NOT_A_LABEL | words.GOLD_LIKE | words.FLAG, survey.candidates
+    empty = [c for c in columns if not c.values and not c.has_word(known)]
     if not group:
-        return [profile.column for profile in empty]
+        return empty
     chosen = {*group, *siblings([*group, *empty], of=group)}
-    positions = [profile.column.position for profile in chosen]
+    positions = [column.position for column in chosen]
     # Among measurements, a needless empty column would leave no complete item for the ICCs.
-    if candidates.survey.options.is_measured and len(chosen) > 1:
-        empty = [p for p in empty if min(positions) < p.column.position < max(positions)]
+    if survey.options.is_measured and len(chosen) > 1:
+        empty = [c for c in empty if min(positions) < c.position < max(positions)]
     for order in (columns, columns[::-1]):
-        for neighbour, profile in pairwise(order):
-            if profile in empty and neighbour in chosen:
-                chosen.add(profile)
-    return [profile.column for profile in columns if profile in chosen]
+        for neighbour, column in pairwise(order):
+            if column in empty and neighbour in chosen:
+                chosen.add(column)
+    return [column for column in columns if column in chosen]

@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from sheetgen.data import words
-from sheetgen.data.datasets.shapes.candidates import Candidates
-from sheetgen.data.datasets.variables import Variable, holding, rest_of, variables_reading
+from sheetgen.data.datasets.shapes.survey import Survey
+from sheetgen.data.datasets.variables import (
+    Variable,
+    has_other_word,
+    holding,
+    rest_of,
+    variables_reading,
+)
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.families import differ_by_annotator, families
 from sheetgen.data.tables.likeness import across
-from sheetgen.data.tables.profile import Profile
 from sheetgen.errors import Reading
 
 _INITIAL = re.compile(r"([acejor]|ann|obs)?\d+", re.IGNORECASE)  # c1, R2, ann3
@@ -20,43 +27,37 @@ _MOST_WORDS = 12  # and the marks between them
 Variables = dict[str, list[DataColumn]]
 
 
-def variables_in(candidates: Candidates, groups: Sequence[list[Profile]]) -> Reading | None:
+def variables_in(survey: Survey, groups: Sequence[list[DataColumn]]) -> Reading | None:
     """Headers such as tone_c1 group columns by variable and by annotator: the first agree more."""
-    table, chosen = candidates.survey.table, Variables()
-    grouped = [profile for profile in candidates.filled if any(profile in one for one in groups)]
-    columns = [profile.column for profile in grouped]
-    every = [profile.column for profile in Candidates.of(candidates.survey).filled]
+    table, chosen = survey.table, Variables()
+    grouped = [column for column in survey.filled if any(column in one for one in groups)]
+    every = replace(survey, computed=()).filled
     grids: list[Variables] = []
-    for group in sorted([*groups, *families(grouped)], key=across, reverse=True):
-        own = [profile.column for profile in group]
-        name = _name(own, columns)
+    for own in sorted([*groups, *families(grouped)], key=across, reverse=True):
+        name = _name(own, grouped)
         is_new = not any(column in other for other in chosen.values() for column in own)
-        if is_new and not _is_annotator(name) and (name or group in groups) and len(own) > 1:
+        if is_new and not _is_annotator(name) and (name or own in groups) and len(own) > 1:
             chosen[name or f"v{own[0].position}"] = own
-            people = [p for p in group if not _is_gold(p.column, name)]
+            people = [c for c in own if not has_other_word(c, name, words.GOLD_LIKE)]
             grids += _grids(people, every) if people[1:] else ()
     chosen = _completed(chosen, grids)
-    if len(chosen) < 2 or candidates.survey.options.refused_with_variables:
+    if len(chosen) < 2 or survey.options.refused_with_variables:
         return None
-    return variables_reading(
-        [
-            Variable(
-                name,
-                columns=None if {*holding(name, table.columns)} == {*own} else table.names_of(own),
-            )
-            for name, own in sorted(chosen.items(), key=lambda entry: entry[1][0].position)
-        ]
-    )
+    variables = []
+    for name, own in sorted(chosen.items(), key=lambda entry: entry[1][0].position):
+        is_implied = {*holding(name, table.columns)} == {*own}
+        variables.append(Variable(name, columns=None if is_implied else table.names_of(own)))
+    return variables_reading(variables)
 
 
 def _is_annotator(name: str) -> bool:
     return bool(_INITIAL.fullmatch(name)) or words.has_word(name, words.ANNOTATOR)
 
 
-def _grids(group: Sequence[Profile], columns: Sequence[DataColumn]) -> Iterator[Variables]:
+def _grids(group: Sequence[DataColumn], columns: Sequence[DataColumn]) -> Iterator[Variables]:
     """For each way to part these headers into a name and annotators' marks: all that have the
     marks. Cells alone would miss a variable on which no one agrees, or which never varies."""
-    headers, by_header = [p.column.written for p in group], {c.written: c for c in columns}
+    headers, by_header = [c.written for c in group], {c.written: c for c in columns}
     first = headers[0]
     cuts = [word.end() for word in _WORD.finditer(first)][:_MOST_WORDS]
     ways = [(first[:k], True) for k in cuts] + [(first[k:], False) for k in reversed(cuts)]
@@ -92,15 +93,8 @@ def _completed(chosen: Variables, grids: Sequence[Variables]) -> Variables:
 
 def _is_named(name: str, own: Sequence[DataColumn]) -> bool:
     """Not a group of chance, such as the final columns of several variables."""
-    is_gold = all(_is_gold(column, name) for column in own)
+    is_gold = all(has_other_word(column, name, words.GOLD_LIKE) for column in own)
     return rest_of(own[0].written, name) is not None and not is_gold
-
-
-def _is_gold(column: DataColumn, name: str) -> bool:
-    """As tone_final is, and status_c1 of the variable status is not."""
-    return words.has_word(
-        " ".join(rest_of(column.written, name) or [column.written]), words.GOLD_LIKE
-    )
 
 
 def _name(own: Sequence[DataColumn], columns: Sequence[DataColumn]) -> str:

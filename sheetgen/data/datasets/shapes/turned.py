@@ -3,12 +3,19 @@
 from msgspec.structs import replace
 
 from sheetgen.data import words
-from sheetgen.data.datasets.shapes.candidates import Candidates
+from sheetgen.data.datasets.shapes.candidates import groups_in, without_computed
 from sheetgen.data.datasets.shapes.survey import Survey
-from sheetgen.data.readings import doubt, offer
-from sheetgen.data.tables.families import are_named_annotators, families
+from sheetgen.data.readings import offer
+from sheetgen.data.tables.column import DataColumn
+from sheetgen.data.tables.families import are_named_annotators, families, siblings
 from sheetgen.data.tables.likeness import across, down, some_agree
-from sheetgen.data.tables.profile import Profile, siblings
+from sheetgen.data.tables.thresholds import (
+    CLEARLY_ALIKE,
+    FAIRLY_ALIKE,
+    HARDLY_ALIKE,
+    SHORT_TABLE,
+    SLIGHTLY_ALIKE,
+)
 
 _FEW_COLUMNS = 4  # so few may outnumber the items of a small table
 _FEW_CELLS = 24
@@ -20,66 +27,64 @@ def check_not_turned(survey: Survey) -> None:
     size = len(survey.table)
     if survey.options.transpose is not None or survey.gold or size < 2:
         return
-    candidates = Candidates.of(survey)
-    alike = _alike(candidates)
-    if len(alike) < 2 or any(map(are_named_annotators, [alike, *families(candidates.filled)])):
+    alike = _alike(survey)
+    if len(alike) < 2 or any(map(are_named_annotators, [alike, *families(survey.filled)])):
         return
     is_named = _names_annotators(survey)
     if len(alike) > max(size, _FEW_COLUMNS):
-        is_numbered = siblings(alike) or not any(map(str.isalpha, alike[-1].column.written))
-        is_turned = is_numbered or down(alike) > min(0.1, across(alike) - 0.3)
+        is_numbered = siblings(alike) or not any(map(str.isalpha, alike[-1].written))
+        is_turned = is_numbered or down(alike) > min(SLIGHTLY_ALIKE, across(alike) - CLEARLY_ALIKE)
     else:  # a sum is unlike its terms, so the test is made again without it
-        is_turned = _columns_differ(alike) and _columns_differ(
-            _alike(candidates.without_computed())
-        )
-    if is_named or (is_turned and not _has_variables(candidates)):
+        is_turned = _columns_differ(alike) and _columns_differ(_alike(without_computed(survey)))
+    if is_named or (is_turned and not _has_variables(survey)):
         readings = [offer("transposed", {"transpose": True, **_ratings_alone(survey, alike)})]
         if not (is_named and down(alike) >= across(alike)):
             readings.append(offer("upright", {"transpose": False}))
-        raise doubt("transposed", readings, file=survey.table.name)
+        raise survey.table.doubt("transposed", readings)
 
 
-def _has_variables(candidates: Candidates) -> bool:
+def _has_variables(survey: Survey) -> bool:
     """The columns of different variables differ as items do, but those of each one agree."""
-    agreeing = [group for group in candidates.groups() if families(group) and across(group) > 0.2]
-    return len(candidates.survey.table) > _FEW_COLUMNS * 2 and len(agreeing) > 1
+    agreeing = [
+        group for group in groups_in(survey) if families(group) and across(group) > FAIRLY_ALIKE
+    ]
+    return len(survey.table) > SHORT_TABLE and len(agreeing) > 1
 
 
-def _ratings_alone(survey: Survey, alike: list[Profile]) -> dict[str, object]:
+def _ratings_alone(survey: Survey, alike: list[DataColumn]) -> dict[str, object]:
     """A form has a time, a name and comments beside its answers, and these are no items."""
-    table, rated = survey.table, [profile.column for profile in alike]
-    others = (p for p in survey.profiles if p not in alike and p.values)
-    is_inside = range(rated[0].position, rated[-1].position)
+    others = (c for c in survey.free if c not in alike and c.values)
+    is_inside = range(alike[0].position, alike[-1].position)
     # With few annotators, an item that they agree on may share its label with no other.
-    if not any(p.column.position not in is_inside and len(p.values) > 1 for p in others):
+    if not any(c.position not in is_inside and len(c.values) > 1 for c in others):
         return {}
-    return {"range": replace(table, columns=tuple(rated), hidden=()).area(), "header": 0}
+    return {"range": replace(survey.table, columns=tuple(alike), hidden=()).area(), "header": 0}
 
 
-def _alike(candidates: Candidates) -> list[Profile]:
+def _alike(survey: Survey) -> list[DataColumn]:
     """The columns of numbers, and those that share labels."""
-    filled = candidates.filled
+    filled = survey.filled
 
-    def shares(profile: Profile) -> bool:
-        return any(p is not profile and profile.draws_on(p.values) for p in filled[:_SAMPLE])
+    def shares(column: DataColumn) -> bool:
+        return any(c is not column and column.draws_on(c.values) for c in filled[:_SAMPLE])
 
-    return [profile for profile in filled if profile.is_numeric or shares(profile)]
+    return [column for column in filled if column.is_numeric or shares(column)]
 
 
 def _names_annotators(survey: Survey) -> bool:
-    if not survey.item or len(survey.item.spellings) < len(survey.table):
+    if not survey.item or survey.item.n_texts < len(survey.table):
         return False
     names = survey.item.cells[:_SAMPLE]
     are_called_so = 2 * sum(words.has_word(name, words.ANNOTATOR) for name in names) > len(names)
-    return are_called_so or words.names_annotators(survey.item.written)
+    return are_called_so or survey.item.names_annotators
 
 
-def _columns_differ(columns: list[Profile]) -> bool:
+def _columns_differ(columns: list[DataColumn]) -> bool:
     """As items do, and more than the rows."""
-    if len(columns) < 3 or len(columns) * len(columns[0].rows) < _FEW_CELLS:
+    if len(columns) < 3 or len(columns) * len(columns[0].sampled) < _FEW_CELLS:
         return False
     along, under = across(columns), down(columns)
     if len(columns) <= _FEW_COLUMNS:  # a few judges may each have a bias of their own
-        return under > 0.25 and along < 0.05 and not all(p.is_numeric for p in columns)
+        return under > 0.25 and along < HARDLY_ALIKE and not all(c.is_numeric for c in columns)
     # So do an age and a weight beside two instruments.
     return under > max(along, 0) + 0.15 and not some_agree(columns, 0.75)

@@ -1,6 +1,5 @@
 """Spans, from the exports of annotation tools or from a table with a row for each span."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -9,8 +8,8 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from sheetgen.data import words
-from sheetgen.data.cells import fold, listed, quoted, skeleton, tidy
-from sheetgen.data.datasets.exports.gather import check_each_once, exports_in
+from sheetgen.data.cells import fold, in_natural_order, listed, quoted, skeleton, tidy
+from sheetgen.data.datasets.exports.gather import exports_in
 from sheetgen.data.datasets.exports.join import Entry, contradiction, join
 from sheetgen.data.datasets.spans.extents import AnnotatedText, Extent, MarkedText, tabulate
 from sheetgen.data.datasets.spans.layers import with_layers
@@ -18,7 +17,7 @@ from sheetgen.data.datasets.spans.model import SpanOptions, Spans
 from sheetgen.data.datasets.spans.table import read_span_table
 from sheetgen.data.formats.exports.addresses import aliases
 from sheetgen.data.formats.exports.model import Export
-from sheetgen.data.formats.sources import OpenSource, opened
+from sheetgen.data.formats.sources import OpenSource, check_each_once, opened
 from sheetgen.data.limits import MAX_LABELS, guard_size
 from sheetgen.data.options import DataSource
 from sheetgen.data.readings import settled
@@ -84,10 +83,7 @@ def _raters(
     entries: Sequence[Entry], gold: str | None, options: SpanOptions, file: str
 ) -> tuple[list[str], bool]:
     """The annotators in natural order, then the gold if there is one."""
-    names = sorted(
-        {entry.who for entry in entries},
-        key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(20), fold(name)), name),
-    )
+    names = sorted({entry.who for entry in entries}, key=lambda x: (in_natural_order(fold(x)), x))
     if options.gold and not gold:
         gold = next((name for name in names if fold(name) == fold(str(options.gold))), None)
         if gold is None:

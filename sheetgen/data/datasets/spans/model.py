@@ -15,6 +15,7 @@ class SpanOptions(TableOptions, frozen=True, kw_only=True):
     """`gold` names an annotator, and `labels`, `missing` and `recode` are of the types."""
 
     LISTS = (*TableOptions.LISTS, "layers", "bounds")
+    COLUMNS = (*TableOptions.COLUMNS, "annotator_column", "label_column", "bounds")
 
     gold_file: DataSource | None = None
     layers: Sequence[Label] | None = None
@@ -23,14 +24,6 @@ class SpanOptions(TableOptions, frozen=True, kw_only=True):
     annotator_column: ColumnName | None = None
     label_column: ColumnName | None = None
     bounds: Sequence[ColumnName] | None = None
-
-    def named_columns(self) -> list[ColumnName | None]:
-        return [
-            *super().named_columns(),
-            self.annotator_column,
-            self.label_column,
-            *(self.bounds or ()),
-        ]
 
 
 class Tokens(Struct, frozen=True):

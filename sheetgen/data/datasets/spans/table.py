@@ -1,12 +1,9 @@
 """A plain table with a row for each span. A row with no bounds says that a document was read."""
 
-from sheetgen.data import words
-from sheetgen.data.cells import listed, parse_number, quoted, tidy
+from sheetgen.data.cells import listed, quoted, tidy
 from sheetgen.data.datasets.spans.model import SpanOptions
-from sheetgen.data.formats.exports.model import Export, Judgement, MalformedError, SpanMark
-from sheetgen.data.formats.exports.offsets import trimmed
+from sheetgen.data.formats.exports.model import Export, Judgement, MalformedError, SpanMark, trimmed
 from sheetgen.data.formats.sources import OpenSource
-from sheetgen.data.options import ColumnName
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.read import read_table
 from sheetgen.data.tables.selection import selected
@@ -27,15 +24,14 @@ def read_span_table(source: OpenSource, options: SpanOptions) -> Export:
     table = selected(read_table(source, options, options.named_columns()), options)
     bounds = options.bounds or (None, None)
     item = table.item(options.item) if options.item else _headed(table, _DOCUMENT)
-    start, end = (
-        (_column(table, x, "--bounds", h) for x, h in zip(bounds, (_START, _END), strict=False))
-        if len(bounds) == 2
-        else (None, None)
-    )
-    type_ = _column(table, options.label_column, "--label-column", _TYPE)
+    start = end = None
+    if len(bounds) == 2:
+        start = table.given(bounds[0], "--bounds") or _headed(table, _START)
+        end = table.given(bounds[1], "--bounds") or _headed(table, _END)
+    type_ = table.given(options.label_column, "--label-column") or _headed(table, _TYPE)
     if not (item and start and end and type_):
-        raise InputError(t("spans.input.columns", file=table.name, headers=listed(table.headers)))
-    who = next((c for c in table.columns if words.names_annotators(c.written)), None)
+        raise table.refusal("spans.input.columns", headers=listed(table.headers))
+    who = next((c for c in table.columns if c.names_annotators), None)
     if options.annotator_column is not None and table.matches(options.annotator_column):
         who = table.column(options.annotator_column, "--annotator-column")
     table.check_distinct([item, start, end, type_, who])
@@ -76,15 +72,8 @@ def _headed(table: Table, headers: str) -> DataColumn | None:
     return next((column for word in headers.split() for column in table.headed({word})), None)
 
 
-def _column(table: Table, name: ColumnName | None, option: str, headers: str) -> DataColumn | None:
-    return _headed(table, headers) if name is None else table.column(name, option)
-
-
 def _offset(column: DataColumn, row: int) -> int:
     cell = column.cells[row]
-    number = (
-        int(cell) if cell.isascii() and cell.isdigit() and len(cell) < 10 else parse_number(cell)
-    )
-    if not isinstance(number, int):
+    if not isinstance(number := column.identities[cell], int):
         raise InputError(t("spans.input.offset", place=column.place(row), value=quoted(cell)))
     return number

@@ -16,9 +16,9 @@ from sheetgen.data.formats.exports.model import (
     SpanMark,
     as_text,
     shown,
+    trimmed,
     unpacked,
 )
-from sheetgen.data.formats.exports.offsets import trimmed
 
 _USERS = ".responses.users"
 _OWN = {"id", "status", "_server_id", "inserted_at", "updated_at"}
@@ -42,22 +42,18 @@ class _Record(Struct):
 
 
 def read(records: Records) -> None:
-    export, drafts = records.export, 0
     questions = [key.removesuffix(_USERS) for key in records.headers if key.endswith(_USERS)]
-    for number, record in records:
+    for record in records:
         nested = convert(_nested(record, questions) if questions else record, _Record)
-        data, item = shown(nested.fields), as_text(record.get("id", number))
         by_user: dict[str, Judgement] = {}
         for question, responses in nested.responses.items():
             for response in responses:
                 if response.status not in (None, "submitted"):
-                    drafts += 1
+                    records.left_out["drafts"] += 1
                     continue
-                who = as_text(response.user_id)
-                own = by_user.setdefault(who, Judgement(number, item, who, {**data}, raw=record))
-                _add(own, as_text(question), response.value)
-        export.judgements += by_user.values()
-    export.leave_out("drafts", drafts)
+                if (who := as_text(response.user_id)) not in by_user:
+                    by_user[who] = records.add(record.get("id"), who, shown(nested.fields))
+                _add(by_user[who], as_text(question), response.value)
 
 
 def _add(judgement: Judgement, question: str, value: Any) -> None:

@@ -10,9 +10,10 @@ from sheetgen.data.formats.exports.model import (
     Judgement,
     MalformedError,
     SpanMark,
+    located,
     refusal,
+    trimmed,
 )
-from sheetgen.data.formats.exports.offsets import located, trimmed
 from sheetgen.data.formats.sources import OpenSource
 from sheetgen.errors import InputError
 from sheetgen.locales import t

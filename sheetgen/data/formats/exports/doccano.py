@@ -3,8 +3,16 @@
 from msgspec import Struct, convert
 
 from sheetgen.data.formats.exports import DOCCANO_LABELS
-from sheetgen.data.formats.exports.model import Id, Judgement, Records, SpanMark, as_text, shown
-from sheetgen.data.formats.exports.offsets import from_utf16, trimmed
+from sheetgen.data.formats.exports.model import (
+    Id,
+    Judgement,
+    Records,
+    SpanMark,
+    as_text,
+    from_utf16,
+    shown,
+    trimmed,
+)
 
 _LISTS = (*DOCCANO_LABELS, "annotations")
 _OWN = {"id", "Comments", "annotator", "annotation_approver", *_LISTS}
@@ -22,10 +30,10 @@ _Labels = dict[str, list[_Entry]]
 
 
 def read(records: Records) -> None:
-    for number, record in records:
+    for record in records:
         data = shown({key: cell for key, cell in record.items() if key not in _OWN})
         text = data.get("text", data.get("data", ""))
-        item, member = as_text(record.get("id", number)), as_text(record.get("annotator"))
+        member = as_text(record.get("annotator"))
         lists = {key: record[key] for key in _LISTS if key in record}
         if not records.is_typed:
             lists = {key: _parts(cell) for key, cell in lists.items()}
@@ -37,10 +45,10 @@ def read(records: Records) -> None:
                 user = entry.user if isinstance(entry, _Entity) else None
                 by_member.setdefault(as_text(user) or member, []).append((key, entry))
         for who, given in by_member.items():
-            judgement = Judgement(number, item, who, {**data}, texts={"": text}, raw=record)
+            judgement = records.add(record.get("id"), who, data)
+            judgement.texts[""] = text
             for key, entry in given:
                 _add(judgement, key, entry, text)
-            records.export.judgements.append(judgement)
 
 
 def _parts(cell: str) -> list[str]:

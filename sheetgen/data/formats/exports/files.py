@@ -22,6 +22,8 @@ def read_export(grid: TextGrid, tool: str) -> Export:
     records = Records(grid, tool.removesuffix("_flat"))
     with records.refusing():
         import_module(f"{__package__}.{tool}").read(records)
+    for why, n in (+records.left_out).items():
+        records.export.notes.append(t(f"exports.left_out.{why}", file=grid.title, n=n))
     return records.export
 
 

@@ -14,9 +14,10 @@ from sheetgen.data.formats.exports.model import (
     Records,
     SpanMark,
     as_text,
+    located,
     shown,
+    trimmed,
 )
-from sheetgen.data.formats.exports.offsets import located, trimmed
 
 _LINK = re.compile(r"(/data/|[a-z\d]+://)\S+")
 
@@ -54,9 +55,8 @@ class ResultValue(Struct, rename={"in_page": "globalOffsets", "in_node": "startO
         if self.taxonomy is not None:
             return [" > ".join(map(as_text, path)) for path in self.taxonomy]
         single = [x for x in (self.rating, self.number, self.selected) if x is not None]
-        return (
-            None if self.choices is None and not single else [*map(as_text, self.choices or single)]
-        )
+        is_silent = self.choices is None and not single
+        return None if is_silent else [*map(as_text, self.choices or single)]
 
 
 class _Result(Struct):
@@ -78,10 +78,9 @@ class _Annotation(Struct):
 
     @property
     def who(self) -> str:
-        user = self.completed_by
-        return as_text(
-            (user.email if user.id is None else user.id) if isinstance(user, _User) else user
-        )
+        if isinstance(user := self.completed_by, _User):
+            return as_text(user.email if user.id is None else user.id)
+        return as_text(user)
 
 
 class _Task(Struct):
@@ -92,22 +91,18 @@ class _Task(Struct):
 
 
 def read(records: Records) -> None:
-    export, skipped, unread = records.export, 0, 0
-    for number, record in records:
+    for record in records:
         task = convert(record, _Task)
         fields = shown(task.data)
-        item = as_text(number if task.id is None else task.id)
         for given in task.annotations or task.completions:
             if given.was_cancelled or given.skipped:
-                skipped += 1
+                records.left_out["skipped"] += 1
                 continue
-            judgement = Judgement(number, item, given.who, without_folders(fields))
+            judgement = records.add(task.id, given.who, without_folders(fields))
             for result in given.result:
                 value = result.value or ResultValue()
-                unread += not add(judgement, result.from_name, value, fields, result.to_name)
-            export.judgements.append(judgement)
-    export.leave_out("skipped", skipped)
-    export.leave_out("results", unread)
+                is_read = add(judgement, result.from_name, value, fields, result.to_name)
+                records.left_out["results"] += not is_read
 
 
 def without_folders(fields: Mapping[str, str]) -> dict[str, str]:

@@ -1,20 +1,26 @@
-"""What every reader of an export gives, and the few things that all of them do."""
+"""What every reader of an export gives, and what they share: records, and offsets in a text."""
 
 import json
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct, ValidationError
 
-from sheetgen.data.cells import printable
+from sheetgen.data.cells import printable, quoted
 from sheetgen.data.formats.grid import TextGrid, cell_text
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
 Bounds = tuple[int, int]  # in characters from 0, the end excluded
 Id = int | str
+# What a tool may count as two characters: those beyond 16 bits, and the line ends of Windows.
+_ASTRAL, _LINE_END = "[\U00010000-\U0010ffff]", "\n"
+_SPACE = re.compile(r"\s|\\n")
 
 
 class SpanMark(NamedTuple):
@@ -62,10 +68,6 @@ class Export(Struct):
         unit = "line" if self.tool == "conll" else "record"
         return t(f"exports.{unit}", file=file, n=judgement.record)
 
-    def leave_out(self, why: str, n: int) -> None:
-        if n:
-            self.notes.append(t(f"exports.left_out.{why}", file=self.title, n=n))
-
 
 class MalformedError(Exception):
     """A fault in the record being read. `key` names it among the `exports.fault` texts."""
@@ -82,16 +84,33 @@ class Records:
         self.export = Export(tool, grid.name, grid.title, [])
         self.is_typed = grid.kind == "records"
         self._rows: Sequence[Sequence[object]] = grid.values if self.is_typed else grid.rows
-        self._number = 0
+        self._number, self._record = 0, dict[str, Any]()
+        self.left_out: Counter[str] = Counter()  # by the key of an `exports.left_out` text
 
-    def __iter__(self) -> Iterator[tuple[int, dict[str, Any]]]:
+    def __iter__(self) -> Iterator[dict[str, Any]]:
         for number, row in enumerate(self._rows[1:], 1):
             self._number = number
             if any(row[len(self.headers) :]):
                 raise MalformedError("long_row")
             cells = zip(self.headers, map(_plain, row), strict=False)
-            if record := {key: value for key, value in cells if key and value not in (None, "")}:
-                yield number, record
+            self._record = {key: x for key, x in cells if key and x not in (None, "")}
+            if self._record:
+                yield self._record
+
+    def add(self, item: object, who: object, data: Mapping[str, str]) -> Judgement:
+        """A judgement of the record being read. An item with no id takes the record's number."""
+        name = as_text(self._number if item is None else item)
+        found = Judgement(self._number, name, as_text(who), {**data}, raw=self._record)
+        self.export.judgements.append(found)
+        return found
+
+    def of_crowd(self, item: str, who: str) -> Iterator[dict[str, Any]]:
+        """The records, each of which must have these two columns."""
+        self.export.item_header, self.export.who_header = item, who
+        for record in self:
+            if absent := {item, who} - record.keys():
+                raise MalformedError("field", name=min(absent))
+            yield record
 
     @contextmanager
     def refusing(self) -> Iterator[None]:
@@ -142,3 +161,45 @@ def unpacked(cell: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(cell)
     return cell
+
+
+@lru_cache(maxsize=8)
+def _doubles(text: str, pattern: str) -> list[int]:
+    return [match.start() + n for n, match in enumerate(re.finditer(pattern, text))]
+
+
+def _counted_twice(text: str, pattern: str, bounds: Bounds) -> Bounds:
+    doubles = _doubles(text, pattern)
+    start, end = (offset - bisect_left(doubles, offset - 1) for offset in bounds)
+    return start, end
+
+
+def from_utf16(text: str, bounds: Bounds) -> Bounds:
+    return bounds if text.isascii() else _counted_twice(text, _ASTRAL, bounds)
+
+
+def located(text: str, bounds: Bounds, passage: str) -> Bounds | None:
+    """Where `passage` is, by whichever way of counting finds it at `bounds`."""
+    if text[slice(*bounds)] == passage:
+        return bounds
+    others = (_ASTRAL, _LINE_END, f"{_ASTRAL}|{_LINE_END}")
+    ways = [bounds, *(_counted_twice(text, pattern, bounds) for pattern in others)]
+    exact = [way for way in ways if text[slice(*way)] == passage]
+    wanted = _SPACE.sub("", passage)
+    alike = (way for way in ways if _SPACE.sub("", text[slice(*way)]) == wanted)
+    return exact[0] if exact else next(alike, None)
+
+
+def trimmed(mark: SpanMark, text: str | None) -> list[SpanMark]:
+    """The mark without the spaces at its ends; none if it holds nothing else."""
+    start, end = mark.start, mark.end
+    if not 0 <= start <= end <= (2**31 if text is None else len(text)):
+        raise MalformedError("bounds", start=quoted(start), end=quoted(end))
+    if not mark.type.strip():
+        raise MalformedError("no_type", start=start, end=end)
+    passage = as_text(mark.passage) if text is None else text[start:end]
+    if len(passage) == end - start:
+        start += len(passage) - len(passage.lstrip())
+        end = start + len(passage.strip())
+    own = passage.strip() if text is None else ""
+    return [SpanMark(start, end, as_text(mark.type), *mark[3:6], own)] if start < end else []

@@ -13,9 +13,11 @@ from sheetgen.data.formats.exports.model import (
     Records,
     SpanMark,
     as_text,
+    from_utf16,
+    located,
     shown,
+    trimmed,
 )
-from sheetgen.data.formats.exports.offsets import from_utf16, located, trimmed
 
 _BINARY_VIEWS = ("classification", "ner", "spans", "text", "html", "image", "pos", "dep")
 _ASKING = {"spans", "tokens", "options", "accept"}
@@ -54,20 +56,20 @@ class _Task(Struct):
 
 
 def read(records: Records) -> None:
-    export, unanswered = records.export, 0
+    export = records.export
     export.item_header, export.who_header = "_input_hash", "_annotator_id"
-    for number, record in records:
+    for record in records:
         task = convert(record, _Task)
         if task.answer not in ("accept", "reject", "ignore"):
             raise MalformedError("field", name="answer")
         is_binary = task.is_binary(records.headers)
         if task.answer == "ignore" or (task.answer == "reject" and not is_binary):
-            unanswered += 1
+            records.left_out["unanswered"] += 1
             continue
         own = {k: x for k, x in record.items() if not k.startswith("_") and k != "answer"}
-        item = as_text(record.get("_input_hash", record.get("_task_hash", number)))
-        who = as_text(record.get("_annotator_id") or record.get("_session_id"))
-        judgement = Judgement(number, item, who, shown(own), raw=record)
+        item = record.get("_input_hash", record.get("_task_hash"))
+        who = record.get("_annotator_id") or record.get("_session_id")
+        judgement = records.add(item, who, shown(own))
         if is_binary:
             _add_answer(judgement, task)
         else:
@@ -75,8 +77,6 @@ def read(records: Records) -> None:
             _add_spans(judgement, task)
         if task.config.get("choice_style") == "multiple":
             export.sets.add("accept")
-        export.judgements.append(judgement)
-    export.leave_out("unanswered", unanswered)
 
 
 def _add_answer(judgement: Judgement, task: _Task) -> None:

@@ -3,35 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sheetgen.data.formats.exports.model import (
-    Judgement,
-    MalformedError,
-    Records,
-    as_text,
-    shown,
-    unpacked,
-)
+from sheetgen.data.formats.exports.model import Records, as_text, shown, unpacked
 
 
 def read(records: Records) -> None:
-    export, rejected = records.export, 0
-    export.item_header, export.who_header = "HITId", "WorkerId"
-    for number, record in records:
-        if absent := {"HITId", "WorkerId"} - record.keys():
-            raise MalformedError("field", name=min(absent))
+    for record in records.of_crowd("HITId", "WorkerId"):
         if record.get("AssignmentStatus") == "Rejected" or "Reject" in record:
-            rejected += 1
+            records.left_out["rejected"] += 1
             continue
-        others = {k: x for k, x in record.items() if k.startswith("Input.")}
-        item, who = as_text(record["HITId"]), as_text(record["WorkerId"])
-        judgement = Judgement(number, item, who, shown(others), raw=record)
+        data = shown({key: cell for key, cell in record.items() if key.startswith("Input.")})
+        judgement = records.add(record["HITId"], record["WorkerId"], data)
         for key, cell in record.items():
             if key == "Answer.taskAnswers":
                 judgement.labels.update(_of_a_form("Answer", unpacked(cell)))
             elif key.startswith("Answer."):
                 judgement.labels[key] = as_text(cell).split("|")
-        export.judgements.append(judgement)
-    export.leave_out("rejected", rejected)
 
 
 def _of_a_form(name: str, value: Any, depth: int = 4) -> Iterator[tuple[str, list[str]]]:

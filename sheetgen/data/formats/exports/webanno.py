@@ -9,9 +9,10 @@ from sheetgen.data.formats.exports.model import (
     Judgement,
     MalformedError,
     SpanMark,
+    from_utf16,
     refusal,
+    trimmed,
 )
-from sheetgen.data.formats.exports.offsets import from_utf16, trimmed
 from sheetgen.data.limits import MAX_CELLS, guard_size
 from sheetgen.locales import t
 
