@@ -72,3 +72,24 @@ def test_a_name_that_a_student_typed_is_kept(lab, tmp_path):
     report = sheetgen.lab.merge(folder, work.save(tmp_path / "a.xlsx"), output=tmp_path)
     front = stored(report.merged[0].file).sheets["Instructions"]
     assert {"Student 01 bis", "Student 02"} <= {value for row in front for value in row}
+
+
+def test_a_members_labels_are_those_that_they_uploaded(lab, tmp_path):
+    folder, (first, *_) = lab
+
+    def uploaded(number, *labels):
+        home = tmp_path / f"Student 0{number}_1{number}_assignsubmission_file"
+        return annotated(first, home / "lab.xlsx", *labels)
+
+    def merged(*files):
+        report = sheetgen.lab.merge(folder, *files, output=tmp_path, force=True)
+        assert [refusal.file for refusal in report.refused] == [outsider]
+        assert "“Student 01”, but sent by, or named after, “Student 03”" in report.refused[0].cause
+        return columns(report.merged[0])[0], " ".join(report.notes)
+
+    own, partner = uploaded(1, YES, YES), uploaded(2, SO, SO, SO, SO)
+    outsider = uploaded(3, NO, NO, NO, NO)
+    assert merged(outsider, partner, own)[0] == [YES, YES, None, None]
+    labels, notes = merged(outsider, partner)
+    assert labels == [SO] * 4
+    assert f"No file from “Student 01”: their labels were taken from {partner}" in notes

@@ -186,6 +186,18 @@ def test_keys_count_for_nobody(tmp_path):
     assert list(totals(report).values()) == [None, WAITS]
 
 
+def test_a_key_that_was_renamed_and_saved_again_is_flagged(handed, tmp_path):
+    handout = handed[1][0]
+    from_key = Work({**handout, "file": handout["key"]}).label([[0, 1, 2]])
+    files = from_key.save(tmp_path / "a.xlsx"), done(handout).save(tmp_path / "b.xlsx")
+    marks = sheetgen.lab.mark(handed[0], *files, output=tmp_path / "out").marks
+    assert [mark.points for mark in marks] == [20, 20]
+    assert [["your keys" in entry.reason for entry in mark.review] for mark in marks] == [
+        [True],
+        [],
+    ]
+
+
 def test_an_archive_has_limits_and_its_other_files_are_named(handed, tmp_path, monkeypatch):
     good = done(handed[1][0]).save(tmp_path / "good.xlsx")
     with zipfile.ZipFile(tmp_path / "own.zip", "w") as archive:

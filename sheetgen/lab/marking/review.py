@@ -28,6 +28,8 @@ class ReviewEntry(Struct, frozen=True):
 
 def review_of(judge: Judge, labels: ReturnedLabels | None) -> Iterator[ReviewEntry]:
     paper, reading = judge.paper, judge.reading
+    if paper.began_as_key:
+        yield ReviewEntry.of("from_key")
     if unsure := [v.cell for v in judge.verdicts if v.cell and v.outcome == "unsure"]:
         yield ReviewEntry.of("unsure", unsure)
     if paper.lost:

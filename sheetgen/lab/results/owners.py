@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sheetgen.lab.files import number_in_name
 from sheetgen.lab.marking.marks import Mark
-from sheetgen.lab.returns.senders import sender_of
+from sheetgen.lab.returns.senders import sender_of, sent_by
 from sheetgen.lab.setup.groups import chosen_groups
 from sheetgen.lab.setup.people import CANVAS, People, Student, words
 
@@ -28,15 +28,15 @@ class Owners:
         self._has_roster, self._people = has_roster, People(students)
         self._chosen = [set(group) for group in chosen_groups(students)]
         senders = {mark.file: sender for mark in marks if (sender := sender_of(mark.file))}
-        self._senders = {file: sender.among(self._people) for file, sender in senders.items()}
+        found = {file for file, sender in senders.items() if sender.among(self._people)}
         # If none is known, these are names of groups, or were never meant as anyone's.
-        known = {senders[file].kind for file, found in self._senders.items() if found}
+        known = {senders[file].kind for file in found}
         if not any(CANVAS in student.ids for student in students):
             known.discard(CANVAS)
         self._strangers = {
             file
             for file, sender in senders.items()
-            if has_roster and sender.kind in known and not self._senders[file]
+            if has_roster and sender.kind in known and file not in found
         }
         self._by_workbook: dict[object, list[Mark]] = {}
         for mark in marks:
@@ -44,8 +44,7 @@ class Owners:
 
     def claims(self, mark: Mark) -> Iterator[Claim]:
         members = [self._people.find(member.name, member.seals) for member in mark.ticket.members]
-        senders = self._senders.get(mark.file) or self._people.named_in(mark.file.stem)
-        senders = senders or self._people.named_in(mark.file.parent.name)
+        senders = sent_by(mark.file, self._people)
         if mark.is_key:
             yield from (Claim(student, mark, "key") for student in senders)
             return

@@ -27,7 +27,8 @@ from sheetgen.lab.handouts.ticket import EDITION, Ticket
 from sheetgen.lab.handouts.workbook import Handout, write_handout
 from sheetgen.lab.returns.finding import Returns
 from sheetgen.lab.returns.labels import labels_in
-from sheetgen.lab.returns.paper import SECONDS, Refusal, open_papers
+from sheetgen.lab.returns.paper import SECONDS, Paper, Refusal, open_papers
+from sheetgen.lab.returns.senders import sent_by
 from sheetgen.lab.returns.values import PaperValues
 from sheetgen.lab.setup.loading import own_files
 from sheetgen.lab.setup.people import People
@@ -58,6 +59,7 @@ class MergeReport:
 class _Annotated:
     file: Path
     ticket: Ticket
+    author: int | None  # the position of the member whose own return it is
     codes: Codes
     names: list[str]  # as typed, a member each
 
@@ -77,15 +79,23 @@ def merge(
         ours = [*own_files(lab.spec, lab.folder), *(root / n for n in (HANDOUTS, KEYS, MERGED))]
         found = Returns(returns, ours)
         files, refused = found.files, found.refused
+        people = People(read_roster(lab.spec, lab.folder, read_gradebook(lab.spec, lab.folder)))
         notes: list[str] = []
         groups: dict[int, list[_Annotated]] = {}
         for paper in open_papers(files, lab, LibreOffice(seconds=SECONDS), refused):
+            try:
+                author = _author(paper, people)
+            except InputError as error:
+                refused.append(Refusal.of(paper.file, error))
+                continue
             labels = labels_in(paper, PaperValues(paper, paper.book.stored))
             group = groups.setdefault(paper.ticket.group, [])
             if group and group[0].ticket.deal != paper.ticket.deal:
                 refused.append(Refusal(paper.file, t("lab.merge.other_deal", other=group[0].file)))
                 continue
-            group.append(_Annotated(paper.file, paper.ticket, labels.codes, paper.typed_names))
+            group.append(
+                _Annotated(paper.file, paper.ticket, author, labels.codes, paper.typed_names)
+            )
             if labels.unknown:
                 cells = listed(labels.unknown, quote=False)
                 notes.append(t("lab.merge.unknown", file=paper.file, cells=cells))
@@ -108,7 +118,6 @@ def merge(
                 merged.append(
                     write_handout(exercise, ticket, *paths[number], names, memory={}, force=force)
                 )
-        people = People(read_roster(lab.spec, lab.folder, read_gradebook(lab.spec, lab.folder)))
         shares = [
             (students[0], workbook.file.name, workbook.file.read_bytes())
             for workbook in merged
@@ -117,6 +126,20 @@ def merge(
         ]
         moodle = write_for_moodle(root / f"{MERGED}{FOR_MOODLE}", shares, notes) if merged else None
         return MergeReport(tuple(merged), tuple(refused), moodle, tuple(notes))
+
+
+def _author(paper: Paper, people: People) -> int | None:
+    """Its holder, or None if a partner sent it. Refuses one from outside the group."""
+    holder, senders = paper.ticket.holder, sent_by(paper.file, people)
+    members = [people.find(member.name, member.seals) for member in paper.ticket.members]
+    # Whoever has left the roster may have passed their workbook on.
+    if not senders or holder is None or not members[holder]:
+        return holder
+    ours = [n for n, found in enumerate(members) if set(found) & set(senders)]
+    if not ours:
+        names = listed(student.name for student in senders)
+        raise InputError(t("lab.merge.outsider", name=quoted(members[holder][0].name), names=names))
+    return holder if holder in ours else None
 
 
 def _typed_names(group: Sequence[_Annotated]) -> dict[int, str]:
@@ -137,7 +160,7 @@ def _joined(group: Sequence[_Annotated], notes: list[str]) -> Codes:
     for position, member in enumerate(group[0].ticket.members):
         run = slice(member.first, member.first + member.count)
         column = np.full(len(group[0].codes), GAP, np.int32)
-        own = [sent for sent in group if sent.ticket.holder == position]
+        own = [sent for sent in group if sent.author == position]
         best = max(own or group, key=lambda sent: np.sum(sent.codes[run, position] != GAP))
         column[run] = best.codes[run, position]
         fields = {"name": quoted(member.name), "file": best.file}

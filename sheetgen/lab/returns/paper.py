@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -167,6 +168,18 @@ class Paper:
                 blank = (n for n, value in typed.items() if value is None)
                 found[block] = [n for n in blank if n // (height * width) in counted]
         return found
+
+    @property
+    def began_as_key(self) -> bool:
+        """A manifest lists the formulas that were written, which in a handout are no answers."""
+        corners = set()
+        for kind, _, _, *details in self.book.stored.sheets[SHEET]:
+            if kind == "region":
+                with suppress(ValueError, LookupError, TypeError):
+                    at = json.loads("".join(str(part) for part in details if part))["at"]
+                    corners.add(Area.parse(at)[:3])
+        answers = self.exercise.answers
+        return bool(answers) and all(self._written[block][0][:3] in corners for block in answers)
 
     def formula(self, cell: Address | None) -> str | None:
         return cell and self.book.formula(cell)

@@ -35,6 +35,12 @@ def sender_of(file: Path) -> Sender | None:
     return Sender(found["name"], CANVAS, found["id"]) if found else None
 
 
+def sent_by(file: Path, people: People) -> list[Student]:
+    """Who uploaded it, or else whom it or its folder is named after. Empty if nothing tells."""
+    uploaders = sender.among(people) if (sender := sender_of(file)) else []
+    return uploaders or people.named_in(file.stem) or people.named_in(file.parent.name)
+
+
 def _runs_together(student: Student, name: str) -> bool:
     """Canvas writes Jane Doe as doejane."""
     letters, given = skeleton(student.name), skeleton(name)
