@@ -9,6 +9,8 @@ import comparison_peers
 import numpy as np
 import peers
 import resample_peers
+import set_peers
+import span_peers
 
 import sheetgen
 
@@ -86,6 +88,10 @@ def _of_methods(_columns, _options, report):
     return accuracies | {(f"{method}_error_rate",): 1 - x for method, x in found.items()}
 
 
+def _of_sets(columns, _options, _report):
+    return set_peers.expected(columns) | set_peers.intervals(columns)
+
+
 def _agreement(headers, scale):
     options = {"annotators": [h for h in headers if h != "gold"], "labels": LABELS, "scale": scale}
     return Case(sheetgen.agreement, _table(headers), options, of_annotations)
@@ -115,6 +121,8 @@ _SCORES = {h: _scores(_MODELS["gold"], x, h) for h, x in zip("pqr", (1, 1, 2), s
 _FOLDS = {"fold": ["f1", "f2"] * (ITEMS // 2)}
 _BOTH = {"predictions": ["a", "b"], "scores": ["p", "q"], "positive": 1, "threshold": 0.5}
 _FEATURES = {f"x{h}": column for h, column in _measurements().items()}
+
+_SPANS = span_peers.drawn(0, ["a", "b", "c", "gold"], documents=3)
 
 CASES = {
     "nominal": _agreement(["a", "b", "c", "gold"], "nominal"),
@@ -147,5 +155,14 @@ CASES = {
         _FEATURES | {"gold": ["low"] * 10 + ["high"] * (ITEMS - 10)} | _FOLDS,
         {"features": [*_FEATURES], "fold": "fold", "draws": 2},
         _of_methods,
+    ),
+    "sets": Case(
+        sheetgen.agreement,
+        set_peers.drawn(0, [*"abc", "gold"], gaps=0),
+        {"annotators": [*"abc"], "labels": set_peers.LABELS},
+        _of_sets,
+    ),
+    "spans": Case(
+        sheetgen.spans, span_peers.as_prodigy(_SPANS), {}, lambda *_: span_peers.expected(_SPANS)
     ),
 }

@@ -113,7 +113,7 @@ def pairs(columns):
     yield key("mean_agreement"), np.mean(every)
 
 
-def _irrcac(columns, labels, weights="identity"):
+def irrcac(columns, labels, weights="identity"):
     # irrCAC pins old releases of numpy and SciPy, so it is installed apart, with --no-deps.
     if not os.environ.get("CI"):
         pytest.importorskip("irrCAC", reason="run: pip install --no-deps irrCAC")
@@ -124,7 +124,7 @@ def _irrcac(columns, labels, weights="identity"):
     return CAC(frame, weights, categories=list(range(len(labels))), digits=13)
 
 
-def _with_interval(name, result):
+def with_interval(name, result):
     estimate = result["est"]
     values = (estimate["coefficient_value"], estimate["se"], *estimate["confidence_interval"])
     for suffix, value in zip(("", "_se", "_low", "_high"), values, strict=True):
@@ -143,17 +143,17 @@ def _used(columns):
 @quietly
 def fleiss(columns, labels):
     defined = pairable(columns) and len(_used(columns)) > 1
-    estimate = _irrcac(columns, labels).fleiss()["est"] if defined else {}
+    estimate = irrcac(columns, labels).fleiss()["est"] if defined else {}
     yield key("fleiss_kappa"), estimate.get("coefficient_value")
 
 
 @quietly
 def coefficients(columns, labels):
     """Needs two items with two labels, and two labels in use."""
-    cac = _irrcac(columns, labels)
+    cac = irrcac(columns, labels)
     methods = {"fleiss_kappa": cac.fleiss, "conger_kappa": cac.conger}
     for name, method in (methods | {"brennan_prediger": cac.bp, "gwet_ac1": cac.gwet}).items():
-        yield from _with_interval(name, method())
+        yield from with_interval(name, method())
         yield key(f"{name}_n"), len(pairable(columns))
     yield key("percent_agreement"), cac.fleiss()["est"]["pa"]
     # A plain mean over the items, with its usual error.
@@ -191,8 +191,8 @@ def alpha(columns, labels, scale):
         if scale == "ratio":
             gaps = np.nan_to_num(gaps / (points[:, None] + points))
         distances = (gaps != 0) * 1.0 if scale == "nominal" else gaps**2
-        cac = _irrcac(columns, labels, 1 - distances / distances.max())
-        yield from _with_interval("krippendorff_alpha", cac.krippendorff())
+        cac = irrcac(columns, labels, 1 - distances / distances.max())
+        yield from with_interval("krippendorff_alpha", cac.krippendorff())
     yield key("krippendorff_alpha"), value
     yield key("krippendorff_alpha_n"), len(rows)
 

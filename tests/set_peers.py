@@ -5,11 +5,13 @@ from itertools import combinations
 
 import krippendorff
 import numpy as np
+import peers
 from nltk.metrics import AnnotationTask, jaccard_distance, masi_distance
 from sklearn import metrics
 from statsmodels.stats.inter_rater import fleiss_kappa
 
 LABELS = ["cost", "<5", "a*", "très long", "7", "x😀"]
+DISTANCES = {"alpha_jaccard": jaccard_distance, "alpha_masi": masi_distance}
 SCORES = ("precision", "recall", "f1")
 
 
@@ -33,7 +35,7 @@ def between(columns):
         if labels is not None
     ]
     found = {}
-    for name, distance in {"alpha_jaccard": jaccard_distance, "alpha_masi": masi_distance}.items():
+    for name, distance in DISTANCES.items():
         task = AnnotationTask(given, lambda a, b, distance=distance: distance(a, b) if a | b else 0)
         found[name, (), None] = task.alpha()
     rows = [[set(x) for x in row if x is not None] for row in zip(*votes.values(), strict=True)]
@@ -49,6 +51,27 @@ def between(columns):
             if not np.isnan(has).any():
                 counts = np.column_stack([has.sum(0), (1 - has).sum(0)])
                 found["fleiss_kappa", (), label] = fleiss_kappa(counts)
+    return found
+
+
+def intervals(columns):
+    """By irrCAC, for which each set is a category, and NLTK's distances are weights."""
+    votes = {
+        header: [None if x is None else frozenset(x) for x in column]
+        for header, column in columns.items()
+        if header != "gold"
+    }
+    sets = [*dict.fromkeys(x for column in votes.values() for x in column if x is not None)]
+    exact = peers.coefficients(votes, sets).items()
+    found = {
+        peers.key(name.replace("percent", "exact")): x
+        for (name, *_), x in exact
+        if "percent" in name
+    }
+    for name, distance in DISTANCES.items():
+        weights = np.array([[1 - distance(a, b) if a | b else 1 for a in sets] for b in sets])
+        found |= peers.with_interval(name, peers.irrcac(votes, sets, weights).krippendorff())
+        found[peers.key(f"{name}_n")] = len(peers.pairable(votes))
     return found
 
 

@@ -7,6 +7,8 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+import set_peers
+import span_peers
 from books import assert_live, assert_portable, recomputed_with, stored
 from catalogue_cases import CASES, LABELS, of_annotations
 from msgspec.structs import replace
@@ -28,6 +30,13 @@ COUNTS = np.array([[7, 2, 0, 1], [1, 5, 3, 0], [0, 1, 6, 2], [0, 0, 0, 0]])
 DRAWN = ("holdout_", "bootstrap_")
 # First minus second.
 SIGNED = ("bias", "lower_limit", "upper_limit", "auc_difference")
+CASES_OF = {
+    "SETS": ["sets"],
+    "SPANS": ["spans"],
+    "CLASSIFIER": ["models", "classes"],
+    "RESAMPLE": ["methods"],
+}
+CASES_OF["AGREEMENT"] = [name for name in CASES if not any(name in x for x in CASES_OF.values())]
 
 
 def identity(name, of=(), label=None, fold=None):
@@ -111,10 +120,15 @@ def test_each_figure_is_its_oracles(built, oracles, name):
     assert_portable(built(name).output)
 
 
-@pytest.mark.parametrize("command", ["agreement", "classifier", "resample"])
-def test_every_declared_figure_has_an_oracle_and_a_title(oracles, command):
-    entries = getattr(catalogue, command.upper())
-    cases = [name for name, case in CASES.items() if case.command.__name__ == command]
+def test_the_cases_are_of_the_whole_catalogue():
+    assert {id(a) for key in CASES_OF for a in getattr(catalogue, key)} == {
+        *map(id, catalogue.EVERYTHING)
+    }
+
+
+@pytest.mark.parametrize("workbook", CASES_OF)
+def test_every_declared_figure_has_an_oracle_and_a_title(oracles, workbook):
+    entries, cases = getattr(catalogue, workbook), CASES_OF[workbook]
     known = {key[0] for name in cases for key, x in oracles(name).items() if x is not None}
     metrics = [metric for analysis in entries for metric in analysis.metrics]
     assert names(metrics) - known - {"confidence_level"} == set()
@@ -126,7 +140,7 @@ def test_each_entry_publishes_what_it_declares(built, from_counts, contributed):
     for name in CASES:
         built(name)
     from_counts(COUNTS, "interval")
-    for entries in (catalogue.AGREEMENT, catalogue.CLASSIFIER, catalogue.RESAMPLE):
+    for entries in (getattr(catalogue, workbook) for workbook in CASES_OF):
         metrics = [metric for analysis in entries for metric in analysis.metrics]
         spreads = {f"{m.name}_{end}" for m in metrics if m.by_fold for end in ("mean", "sd")}
         for analysis in entries:
@@ -160,14 +174,21 @@ def test_the_order_of_the_annotators_or_models_changes_nothing(build, built, nam
 
 
 @pytest.mark.parametrize(
-    "name", ["nominal", "ordinal", "crowd", "judges", "models", "classes", "methods"]
+    "name",
+    ["nominal", "ordinal", "crowd", "judges", "models", "classes", "methods", "sets", "spans"],
 )
 def test_the_names_of_the_labels_change_nothing(build, built, name):
-    case, new = CASES[name], {label: f"{label}*" for label in [*LABELS, "low", "high"]}
-    columns = {
-        h: [x if isinstance(x, float) else new.get(x, x) for x in c]
-        for h, c in case.columns.items()
-    }
+    labels = [*LABELS, "low", "high", *set_peers.LABELS, *span_peers.TYPES]
+    case, new = CASES[name], {label: f"{label}*" for label in labels}
+
+    def rename(cell):
+        if isinstance(cell, dict):  # a span, or a token
+            return cell | {key: new[cell[key]] for key in cell.keys() & {"label"}}
+        if isinstance(cell, list):
+            return [*map(rename, cell)]
+        return cell if isinstance(cell, float) else new.get(cell, cell)
+
+    columns = {header: rename(column) for header, column in case.columns.items()}
     renamed = {
         "labels": lambda labels: [new[label] for label in labels],
         "positive": new.get,
@@ -179,7 +200,7 @@ def test_the_names_of_the_labels_change_nothing(build, built, name):
     assert_same(found, values(built(name)))
 
 
-@pytest.mark.parametrize("name", [n for n, case in CASES.items() if "annotators" in case.options])
+@pytest.mark.parametrize("name", [name for name in CASES_OF["AGREEMENT"] if name != "crowd"])
 def test_items_with_one_label_or_none_change_nothing(build, built, name):
     case = CASES[name]
     report = build(case._replace(options=case.options | {"spare_rows": 4}))

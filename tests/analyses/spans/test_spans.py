@@ -8,7 +8,7 @@ from editing import edit_all, sort_descending
 from msgspec.structs import replace
 
 import sheetgen
-from sheetgen.analyses import catalogue, size
+from sheetgen.analyses import size
 from sheetgen.live.references import Area
 
 SAMPLE = Path(__file__).parents[3] / "samples" / "entities.tsv"
@@ -45,11 +45,6 @@ def test_nested_and_stacked_spans_have_the_figures_of_their_sets(seed):
     work = span_peers.drawn(seed, RATERS[: 2 + seed % 3], types, nested=True, absent=0.4)
     report = sheetgen.spans(span_peers.as_prodigy(work), write=False)
     assert values(report) == pytest.approx(span_peers.expected(work))
-
-
-def test_the_catalogue_declares_every_figure():
-    found = span_peers.expected(span_peers.drawn(0, RATERS))
-    assert {name for name, _, _ in found} == set(catalogue.metrics(catalogue.SPANS))
 
 
 @pytest.fixture(scope="module")
