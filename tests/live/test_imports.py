@@ -5,10 +5,12 @@ from pathlib import Path
 BUILDS = """
 import sys, sheetgen
 out = {"output": sys.argv[1], "force": True}
-sheetgen.agreement("samples/negation.csv", **out)
 sheetgen.agreement({"a": [1, 2, 4, 7], "b": [2, 2, 5, 6]}, scale="interval", **out)
 sheetgen.classifier("samples/spam.csv", scores=["forest"], positive="spam", **out)
 sheetgen.resample("samples/vowels.csv", **out)
+sheetgen.spans("samples/entities.tsv", **out)
+sheetgen.agreement("samples/negation.csv", **out)
+sheetgen.agreement(sys.argv[1], write=False)
 print(*sys.modules)
 """
 

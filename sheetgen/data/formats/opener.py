@@ -1,7 +1,6 @@
 """The one place where calamine opens a workbook, and where its failures become refusals."""
 
 import io
-import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -45,6 +44,8 @@ def guard_workbook(content: bytes, name: str) -> None:
         return  # a browser starts no process, and caps the memory itself
     # calamine lays out every sheet of an ods or xls on opening it, takes no limit, and aborts the
     # process when memory runs out. So another process tries first, under a cap.
+    import subprocess
+
     cap = LOADING_BYTES + LOADING_RATIO[form] * (unzipped or len(content))
     with _on_disk(content, form, name) as path:
         command = [sys.executable, "-P", "-c", _TRIAL, str(path), str(cap)]
