@@ -14,11 +14,10 @@ def headline_rows(
     report: Report, catalogue: Catalogue = EVERYTHING
 ) -> Iterator[tuple[str, str, str]]:
     """The name, the subject and the value of each that is of no one label or fold."""
-    overall = [figure for figure in report.figures if figure.label is figure.fold is None]
     for variable, row in variable_rows(report).items():
         if figure := row.get("alpha") or row.get("observed"):
             yield printable(variable), t(f"terms.{figure.name}"), _value(figure, Metric(""))
-    overall = [figure for figure in overall if figure.variable is None]
+    overall = [f for f in report.figures if f.label is f.fold is f.variable is None]
     declared = headlines(catalogue)
     values = {(figure.name, figure.of): figure.value for figure in overall}
     for name in dict.fromkeys(figure.name for figure in overall if figure.name in declared):

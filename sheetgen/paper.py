@@ -64,38 +64,34 @@ def _coefficients(figures: dict[tuple[str, tuple[str, ...]], Figure]) -> Iterato
     declared = {name for name, metric in metrics((*AGREEMENT, *SETS)).items() if metric.coefficient}
     shown = [key for key in figures if key[0] in declared]
     bounded = ((name.removesuffix("_low"), of) for name, of in figures if name.endswith("_low"))
-    with_interval = sorted(
-        (key for key in bounded if key[0] in declared), key=lambda key: bool(key[1])
-    )
+    with_interval = [key for key in bounded if key[0] in declared]
+    with_interval.sort(key=lambda key: bool(key[1]))
     for name, of in with_interval or shown:
         n, value, se, low, high = (
             _number(figures.get((name + suffix, of)), digits=0 if suffix == "_n" else 3)
             for suffix in ("_n", "", "_se", "_low", "_high")
         )
         title = t(f"terms.{name}") + (f" ({' '.join(', '.join(of).split())})" if of else "")
-        bounds = t("paper.bounds", low=low, high=high) if low and high else ""
-        yield [title, n, value or t("undefined.word"), se, bounds]
+        yield [title, n, value or t("undefined.word"), se, _bounds(low, high)]
 
 
 def _variables(rows: dict[str, dict[str, Figure]], interval: str) -> Iterator[list[str]]:
     kappas = [key for key in KAPPAS if any(key in row for row in rows.values())]
     titles = [t(f"terms.{key}") for key in ("n", "observed", "krippendorff_alpha")]
-    yield [
-        t("codebook.title.variable"),
-        *titles,
-        interval,
-        *(t(f"terms.{k}") for k in kappas),
-        t("sets.reading"),
-    ]
+    titles += [interval, *(t(f"terms.{key}") for key in kappas), t("sets.reading")]
+    yield [t("codebook.title.variable"), *titles]
     for variable, row in rows.items():
         observed, alpha, *others = (
             _number(row[key], 3) or t("undefined.word") if key in row else "–"
             for key in ("observed", "alpha", *kappas)
         )
         low, high = (_number(row.get(key), 3) for key in ("low", "high"))
-        bounds = t("paper.bounds", low=low, high=high) if low and high else ""
         name, n = " ".join(variable.split()), _number(row.get("n"), 0)
-        yield [name, n, observed, alpha, bounds, *others, _reading(row.get("alpha"))]
+        yield [name, n, observed, alpha, _bounds(low, high), *others, _reading(row.get("alpha"))]
+
+
+def _bounds(low: str, high: str) -> str:
+    return t("paper.bounds", low=low, high=high) if low and high else ""
 
 
 def _reading(alpha: Figure | None) -> str:

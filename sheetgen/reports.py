@@ -54,8 +54,6 @@ class WorkbookReport(Report):
         from html import escape
 
         with language(self.language):
-            cells = (map(escape, row) for row in headline_rows(self))
-            rows = "".join(
-                "<tr><th>{}</th><td>{}</td><td>{}</td></tr>".format(*row) for row in cells
-            )
+            cells = [map(escape, row) for row in headline_rows(self)]
+        rows = "".join("<tr><th>{}</th><td>{}</td><td>{}</td></tr>".format(*row) for row in cells)
         return f"<table>{rows}</table>" + "".join(f"<p>{escape(note)}</p>" for note in self.notes)

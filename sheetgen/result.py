@@ -48,15 +48,9 @@ class Report:
         headers = sorted([of] if isinstance(of, str) else of)
         tags = (None if key is None else str(key) for key in (label, fold, variable))
         wanted = (name, headers, *tags)
-        for figure in self.figures:
-            if (
-                figure.name,
-                sorted(figure.of),
-                figure.label,
-                figure.fold,
-                figure.variable,
-            ) == wanted:
-                return figure
+        for one in self.figures:
+            if (one.name, sorted(one.of), one.label, one.fold, one.variable) == wanted:
+                return one
         raise KeyError(wanted)
 
     def to_json(self) -> dict[str, Any]:

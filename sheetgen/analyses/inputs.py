@@ -173,6 +173,11 @@ def label_columns(heading: Heading, body: Cell, across: Axis, *above: Cell | Non
     return Column(heading.names, body, across, [*codes, *above])
 
 
+def across_labels(categories: Categories, down: Axis | None, first: Column, cell: Cell) -> Grid:
+    """A row for each position of `down`, which `first` names, and a column for each label."""
+    return table(down, [first, Column(categories.names.ref, cell, categories.axis)])
+
+
 def by_label(categories: Categories, rows: Mapping[str, Cell]) -> Grid:
     """A column for each label, and a row for each title."""
     labels = Row([heading(t("labels.label"), "left"), heading(categories.names.ref)])

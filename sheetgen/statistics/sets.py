@@ -60,9 +60,8 @@ class SplitSets:
         self.codes = let("codes", IF(places > N(self.size), "", code))
         self.row = self.codes.over(self.place)
         # Unknown labels, then those that come twice or find no place.
-        self.faults = let(
-            "faults", COUNTIF(self.row, 0) + ABS(self.shared_with(self.row) - N(self.size))
-        )
+        faults = COUNTIF(self.row, 0) + ABS(self.shared_with(self.row) - N(self.size))
+        self.faults = let("faults", faults)
 
     def shared_with(self, codes: Source) -> Expr:
         """How many of a cell's labels are in that range."""

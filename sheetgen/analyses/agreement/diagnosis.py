@@ -5,7 +5,7 @@ import numpy as np
 from sheetgen.analyses.agreement.estimates import coincidences_of, conger_of, shares_of, terms_of
 from sheetgen.analyses.agreement.pair_tables import item_terms
 from sheetgen.analyses.agreement.study import AgreementStudy, ItemStudy
-from sheetgen.analyses.inputs import label_columns
+from sheetgen.analyses.inputs import across_labels, label_columns
 from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Source, Words, index, let
@@ -132,13 +132,10 @@ def _without_each(study: ItemStudy, names: Source, without: WithoutEach) -> list
 def _without_each_workings(study: ItemStudy, header: Source, without: WithoutEach) -> list[Part]:
     names = name(header.ref)
     lost = label_columns(without.heading, working(without.lost), study.label)
-    shares = [
-        Column(t("fleiss.share"), names),
-        Column(study.categories.names.ref, working(without.p_j), study.label),
-    ]
+    shares = Column(t("fleiss.share"), names)
     return [
         caption(t("diagnosis.without")),
         table(study.annotator, [Column(t("workings.lost"), names), lost]),
-        table(study.annotator, shares),
+        across_labels(study.categories, study.annotator, shares, working(without.p_j)),
         small_print(t("workings.without_how")),
     ]

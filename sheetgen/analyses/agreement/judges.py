@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sheetgen.analyses.agreement.judging import Judging, judging_of
 from sheetgen.analyses.agreement.study import ItemStudy
-from sheetgen.analyses.inputs import erased, label_cell, number_cell
+from sheetgen.analyses.inputs import across_labels, erased, label_cell, number_cell
 from sheetgen.analyses.section import Check, Section, publish, sheet, titled, value_rows
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, let
@@ -136,10 +136,6 @@ def _departure(study: ItemStudy, match: Match) -> Expr:
     )
 
 
-def _by_label(study: ItemStudy, axis: Axis, who: Column, cell: Cell) -> Grid:
-    return table(axis, [who, Column(study.categories.names.ref, cell, study.label)])
-
-
 def _majority(study: ItemStudy, judging: Judging, remarks: Mapping[Match, Block]) -> Iterator[Part]:
     if not (matches := [*_matches(study, judging)]):
         return
@@ -156,9 +152,8 @@ def _majority(study: ItemStudy, judging: Judging, remarks: Mapping[Match, Block]
     yield small_print(t("judges.majority_how"))
     yield caption(t("judges.departures"))
     for match, axis, who in matches:
-        yield _by_label(
-            study, axis, who, working(match.departures, Number.PERCENT, Highlight(Look.SCALE))
-        )
+        rates = working(match.departures, Number.PERCENT, Highlight(Look.SCALE))
+        yield across_labels(study.categories, axis, who, rates)
 
 
 def _steps(study: ItemStudy, judging: Judging) -> Iterator[Part]:
@@ -194,9 +189,8 @@ def _steps(study: ItemStudy, judging: Judging) -> Iterator[Part]:
         yield table(study.label, [label, Column(t("item_terms.number"), count(judging.numbers))])
     for match, axis, who in matches:
         for key, counts in (("given", match.given), ("wanted", match.wanted)):
-            yield _by_label(
-                study, axis, replace(who, title=t(f"judges.steps.{key}")), count(counts)
-            )
+            first = replace(who, title=t(f"judges.steps.{key}"))
+            yield across_labels(study.categories, axis, first, count(counts))
 
 
 def paragraphs(study: ItemStudy) -> list[Grid]:

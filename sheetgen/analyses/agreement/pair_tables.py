@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from sheetgen.analyses.agreement.study import AgreementStudy, Pairing
+from sheetgen.analyses.inputs import across_labels
 from sheetgen.analyses.study import Contribution
 from sheetgen.live.formula.expression import Axis, Block
 from sheetgen.live.workbook.spec import Grid, Part
@@ -25,8 +26,8 @@ def kappa_table(pairing: Pairing, kappa: Cohen | TwoRaterFleiss) -> Grid:
 
 
 def shares_table(study: AgreementStudy, pairing: Pairing, shares: Block, title: str) -> Grid:
-    labels = Column(study.categories.names.ref, working(shares), study.label)
-    return table(pairing.axis, [Column(title, name(pairing.names)), labels])
+    first = Column(title, name(pairing.names))
+    return across_labels(study.categories, pairing.axis, first, working(shares))
 
 
 def square(categories: Categories, title: str, cells: Block, down: Axis) -> list[Part]:
@@ -42,13 +43,11 @@ def square(categories: Categories, title: str, cells: Block, down: Axis) -> list
 
 def item_terms(study: AgreementStudy, blocks: Mapping[str, Block]) -> Contribution:
     """What each item adds to the sums; or, from a table, what an item of each cell does."""
-    titled = {t(f"item_terms.{key}"): block for key, block in blocks.items()}
+    shown = {t(f"item_terms.{key}"): block for key, block in blocks.items()}
     if "items" in study.facts:
-        return Contribution(
-            terms=[Column(title, working(block)) for title, block in titled.items()]
-        )
+        return Contribution(terms=[Column(key, working(block)) for key, block in shown.items()])
     squares = (
         square(study.categories, t("crosstab.term", term=title), block, study.label)
-        for title, block in titled.items()
+        for title, block in shown.items()
     )
     return Contribution(workings=[part for parts in squares for part in parts])

@@ -6,7 +6,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from sheetgen.analyses.contingency import contingency_grid
-from sheetgen.analyses.inputs import label_columns
+from sheetgen.analyses.inputs import across_labels, label_columns
 from sheetgen.analyses.resample.input_sheets import beside
 from sheetgen.analyses.resample.study import (
     Bootstrap,
@@ -167,17 +167,15 @@ def _rounds(method: Repeated, fold: Column | None, key: str = "") -> list[Part]:
         Column(t("terms.accuracy"), result(rounds.accuracy, Number.PERCENT)),
     ]
     number = Column(t("resample.round"), name(method.numbers.ref))
-    names = sample.classes.names.ref
-    counts = [number, Column(names, count(model.counts), sample.label)]
     means = [
         replace(number, above=[Cell(t("resample.class"), Role.TEXT)]),
-        sample.by_feature(model.means, [Cell(names, Role.TEXT)]),
+        sample.by_feature(model.means, [Cell(sample.classes.names.ref, Role.TEXT)]),
     ]
     return [
         caption(t("resample.each_round")),
         table(method.round, scores),
         caption(t(f"resample.{key or method.key}.counts")),
-        table(method.round, counts),
+        across_labels(sample.classes, method.round, number, count(model.counts)),
         caption(t(f"resample.{key or method.key}.means")),
         table(method.round, means, each=sample.label),
     ]

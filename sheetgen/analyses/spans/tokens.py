@@ -1,8 +1,10 @@
 """Cohen's kappa token by token, where the files have tokens."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from sheetgen.analyses.inputs import bands_parts, number_cell
+from sheetgen.analyses.inputs import across_labels, bands_parts, number_cell
 from sheetgen.analyses.section import Section, publish, sheet, value_rows
 from sheetgen.analyses.spans.study import SpanPairing, SpanStudy
 from sheetgen.analyses.study import Contribution, Headline, shared
@@ -75,11 +77,8 @@ def _kappas(pairing: SpanPairing, kappa: TokenKappa, bands: Bands) -> Grid:
     return table(pairing.axis, columns)
 
 
-def _by_type(study: SpanStudy, pairing: SpanPairing, kappa: TokenKappa) -> list[Part]:
-    parts: list[Part] = []
+def _by_type(study: SpanStudy, pairing: SpanPairing, kappa: TokenKappa) -> Iterator[Part]:
+    names, whose = Column(pairing.title, name(pairing.names)), "gold" if pairing.gold else "pairs"
     for side, block in zip(("first", "second"), kappa.by_type, strict=True):
-        names = Column(pairing.title, name(pairing.names))
-        counts = Column(study.types.names.ref, count(block), study.types.axis)
-        whose = "gold" if pairing.gold else "pairs"
-        parts += [caption(t(f"spans.{whose}.{side}_tokens")), table(pairing.axis, [names, counts])]
-    return parts
+        yield caption(t(f"spans.{whose}.{side}_tokens"))
+        yield across_labels(study.types, pairing.axis, names, count(block))

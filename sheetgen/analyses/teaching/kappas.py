@@ -1,11 +1,12 @@
 """The kappas of a contingency table, step by step."""
 
+from sheetgen.analyses.inputs import across_labels
 from sheetgen.analyses.teaching.lesson import LabelLesson, Mistake, Page, Task
 from sheetgen.analyses.teaching.results import read_rows
 from sheetgen.live.formula.expression import Block, Expr, Words
 from sheetgen.live.formula.functions import SUMPRODUCT
 from sheetgen.live.workbook.spec import Grid, Part, Row
-from sheetgen.live.workbook.tables import Column, count, heading, name, result, table, working
+from sheetgen.live.workbook.tables import Column, count, heading, name, result, working
 from sheetgen.locales import t
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.kappa import Cohen, TwoRaterFleiss
@@ -24,9 +25,8 @@ def _result(lesson: LabelLesson, kappa: Cohen | TwoRaterFleiss | WeightedKappa) 
 
 
 def _shares(lesson: LabelLesson, title: str, shares: Block, names: Expr | None) -> Grid:
-    categories = lesson.categories
-    labels = Column(categories.names.ref, working(shares), categories.axis)
-    return table(lesson.tables.each, [Column(t(f"teaching.{title}"), name(names)), labels])
+    first = Column(t(f"teaching.{title}"), name(names))
+    return across_labels(lesson.categories, lesson.tables.each, first, working(shares))
 
 
 def uncorrected(kappa: Block, observed: Expr, chance: Expr) -> Mistake:

@@ -44,9 +44,8 @@ class RatingsLesson(LabelLesson):
     def __init__(self, choices: Choices, data: LessonRatings) -> None:
         super().__init__(choices)
         self.data, self.categories = data, Categories(choices.labels)
-        self.items = ItemRows(
-            TextColumn(t("teaching.number"), range(1, len(data.votes) + 1)), (), 0
-        )
+        numbers = TextColumn(t("teaching.number"), range(1, len(data.votes) + 1))
+        self.items = ItemRows(numbers, (), 0)
         self.item, self.annotator = self.items.axis, Axis("annotator", len(data.annotators))
         self.votes = self._column("votes", data.annotators, data.votes, self.annotator)
         self.gold = None

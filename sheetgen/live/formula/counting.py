@@ -29,12 +29,8 @@ def count_where(*ranges_and_criteria: Values, weights: Values | None = None) -> 
     bins = 1
     for cells, criteria in zip(ranges_and_criteria[::2], ranges_and_criteria[1::2], strict=True):
         cell_codes, criterion_codes, size = _encode(cells, criteria)
-        found, wanted, bins = (
-            found * size + cell_codes,
-            wanted * size + criterion_codes,
-            bins * size,
-        )
-
+        found, wanted = found * size + cell_codes, wanted * size + criterion_codes
+        bins *= size
     addends = None
     if weights is not None:
         found, addends = np.broadcast_arrays(found, numbers(weights, text=0))
@@ -56,12 +52,10 @@ def _encode(cells: Values, criteria: Values) -> tuple[_Codes, _Codes, int]:
 
     # An empty cell asks for 0, and an empty text for empty cells too. formualizer differs on both.
     codes: dict[object, int] = {}
-    wanted = mapped(
-        lambda value: codes.setdefault(folded(0.0 if value is None else value), len(codes) + 1),
-        criteria,
-        np.intp,
-    )
-    found = mapped(
-        lambda value: codes.get(folded("" if value is None else value), 0), cells, np.intp
-    )
+
+    def asked(value: object) -> int:
+        return codes.setdefault(folded(0.0 if value is None else value), len(codes) + 1)
+
+    wanted = mapped(asked, criteria, np.intp)
+    found = mapped(lambda v: codes.get(folded("" if v is None else v), 0), cells, np.intp)
     return found, wanted, len(codes) + 1

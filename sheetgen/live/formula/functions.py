@@ -224,9 +224,7 @@ def SUMIF(cells: Values, criterion: Values, addends: Values) -> Values:
     return count_where(cells, criterion, weights=addends)
 
 
-@declare(
-    Takes.RANGE, Takes.RANGE, Takes.CRITERION, repeats=2, gives=lambda *sorts: computed(sorts[0])
-)
+@declare(Takes.RANGE, Takes.RANGE, Takes.CRITERION, repeats=2, gives=lambda x, *_: computed(x))
 def SUMIFS(addends: Values, *ranges_and_criteria: Values) -> Values:
     return count_where(*ranges_and_criteria, weights=addends)
 
@@ -242,10 +240,8 @@ def INDEX(cells: Values, position: Values) -> Values:
 @declare(Takes.KEY, Takes.LINE, 0, gives=NUMBER)
 def MATCH(value: Values, cells: Values, _exact: Values) -> Values:
     if value.dtype == cells.dtype == object:
-        value, cells = (
-            mapped(lambda v: "" if v is None else folded(v), value),
-            mapped(folded, cells),
-        )
+        value = mapped(lambda v: "" if v is None else folded(v), value)
+        cells = mapped(folded, cells)
     if cells.size == cells.shape[-1]:  # one list for all the values
         places = dict(zip(cells.ravel().tolist()[::-1], range(cells.size, 0, -1), strict=True))
         return mapped(lambda v: places.get(v, np.nan), value[..., 0], float)

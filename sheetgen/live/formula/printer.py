@@ -35,6 +35,7 @@ from sheetgen.live.formula.operators import JOIN
 from sheetgen.live.formula.pattern import Pattern, Piece
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.signatures import Takes
+from sheetgen.live.formula.trees import parts
 from sheetgen.live.formula.tripwire import Tripwire
 from sheetgen.live.limits import LimitError
 from sheetgen.live.references import Area, column_letters, sheet_prefix
@@ -59,11 +60,13 @@ class Printer(Struct, frozen=True):
 
     def formulas(self, expr: Expr, here: Place) -> NDArray[Any]:
         """The formula of each cell of `here`, in an array that follows `here.axes`."""
-        parts = [
+        arrays = [
             np.array([f"={text}" for text in pattern], object).reshape([a.size for a in part.axes])
             for part, pattern in self.patterns(expr, here)
         ]
-        return np.stack(parts, here.axes.index(expr.axis)) if isinstance(expr, Cases) else parts[0]
+        return (
+            np.stack(arrays, here.axes.index(expr.axis)) if isinstance(expr, Cases) else arrays[0]
+        )
 
     def patterns(self, expr: Expr, here: Place) -> Iterator[tuple[Place, Pattern]]:
         """The parts of `here` whose formulas differ only by their references, without the =."""
@@ -151,9 +154,9 @@ class Printer(Struct, frozen=True):
         if not isinstance(value, str):
             return f"{value:.15g}".upper()
         starts = range(0, len(value) or 1, _LONGEST_LITERAL)
-        parts = [value[start : start + _LONGEST_LITERAL].replace('"', '""') for start in starts]
-        text = "&".join(f'"{part}"' for part in parts)
-        return f"({text})" if len(parts) > 1 and precedence > JOIN.precedence else text
+        texts = [value[start : start + _LONGEST_LITERAL].replace('"', '""') for start in starts]
+        text = "&".join(f'"{part}"' for part in texts)
+        return f"({text})" if len(texts) > 1 and precedence > JOIN.precedence else text
 
     def _arguments(self, call: Call) -> Iterator[Expr]:
         is_list = Takes.LIST in call.function.takes
@@ -228,11 +231,8 @@ class Printer(Struct, frozen=True):
         top, left, bottom, right = self._corners(ref, here.axes)
         for number, (rows, columns) in enumerate([(top, left), (bottom, right)][: 1 + ranged]):
             yield ":" * number + "$" * bool(fixed_column)
-            yield (
-                column_letters(columns.item())
-                if columns.size == 1
-                else each(column_letters, columns)
-            )
+            is_one = columns.size == 1
+            yield column_letters(columns.item()) if is_one else each(column_letters, columns)
             yield "$" * bool(fixed_row)
             yield str(rows.item()) if rows.size == 1 else rows
 
@@ -261,13 +261,8 @@ def _pattern(
 
 
 def _ranges(exprs: Sequence[Expr]) -> Iterator[Ref]:
-    for expr in exprs:
-        match expr:
-            case _ if not spans(expr):
-                pass
-            case Ref():
-                yield expr
-            case Operation(_, left, right):
-                yield from _ranges([left, right])
-            case Call(_, arguments):
-                yield from _ranges(arguments)
+    for expr in filter(spans, exprs):
+        if isinstance(expr, Ref):
+            yield expr
+        elif not isinstance(expr, Frequency):  # whose data and bins need not line up
+            yield from _ranges(parts(expr))
