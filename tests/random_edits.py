@@ -28,12 +28,18 @@ Sub Show(sheet, address)
   Next
   Print #out, text
 End Sub
+Sub PasteValues()
+  Dim helper : helper = createUnoService("com.sun.star.frame.DispatchHelper")
+  helper.executeDispatch(doc.CurrentController.Frame, ".uno:InsertContents", "", 0, _
+    Array(Setting("Flags", "SVD")))
+End Sub
 Sub UndoAll()
   Do While doc.UndoManager.isUndoPossible() : doc.UndoManager.undo() : Loop
 End Sub
 """
 HARMLESS = ["type", "clear", "copy", "sort", "note"]
-MOVING = ["cut", "cut a row", "cut up", "drag", "shift in", "shift out", "rows", "columns"]
+CUTS = ["cut", "cut a row", "cut up", "drag"]
+MOVING = [*CUTS, "shift in", "shift out", "rows", "columns"]
 
 
 @dataclass
@@ -55,6 +61,10 @@ def typed(area, value):
     return [f"Pick({_args(area)})", f'Run("EnterString", "StringName", {quoted(value)})']
 
 
+def values_over(source, target):
+    return [*command("Copy", source), f"Pick({_args(target)})", "PasteValues()"]
+
+
 def moved(area, down, across):
     top, left = max(area.top + down, 1), max(area.left + across, 1)
     return Area.of((area.sheet, top, left))
@@ -68,13 +78,15 @@ class Editor:
         self.last_column = last_column
 
     def edit(self, kinds, elsewhere=False):
+        """If `elsewhere`, the first is made on another sheet."""
         edit = Edit()
         for kind in kinds:
             table = self.draw.choice(self.others) if elsewhere else self.table
-            # Sorted with their labels, the rows of a matrix leave the order of its columns.
-            is_matrix_sorted = kind == "sort" and table.sheet != "Data"
-            edit.harmless &= kind in HARMLESS and not (elsewhere or is_matrix_sorted)
+            # A row of a matrix holds its label and its total.
+            spoils_matrix = kind in ("sort", "clear a row") and table.sheet != "Data"
+            edit.harmless &= kind in (*HARMLESS, "clear a row") and not (elsewhere or spoils_matrix)
             edit.lines += self._lines(kind, table, edit)
+            elsewhere = False
         return edit
 
     def _span(self, lines):
@@ -98,6 +110,17 @@ class Editor:
                 return typed(Area.of((table.sheet, top, self.last_column + 1)), "see the guide")
             case "clear":
                 return command("ClearContents", area)
+            case "clear a row":
+                return command("ClearContents", area._replace(left=1, right=self.last_column))
+            case "freeze":
+                area = draw.choice([area, table])
+                return values_over(area, area)
+            case "paste wide":
+                wide = area._replace(left=table.left, right=self.last_column)
+                row = draw.choice([top, draw.randint(table.top, table.bottom - (bottom - top))])
+                return values_over(wide, moved(wide, row - top, 0))
+            case "undo":
+                return ["UndoAll()"]
             case "copy":
                 row = draw.randint(table.top, table.bottom - (bottom - top))
                 return command("Copy", area) + command("Paste", moved(area, row - top, 0))

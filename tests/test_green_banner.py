@@ -9,12 +9,13 @@ import zipfile
 import krippendorff
 import numpy as np
 import pytest
-from random_edits import HARMLESS, MOVING, Edit, Editor, command, perform, typed
+from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform, typed
 from sklearn import metrics
 from workbook_kinds import BOOKS, build
 
 from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
+from sheetgen.locales import t
 from sheetgen.readback.recalc.cells import same_value
 from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.engines import open_book
@@ -24,6 +25,10 @@ pytestmark = pytest.mark.thorough
 EDITS = int(os.environ.get("SHEETGEN_EDITS", 1))
 SEED = os.environ.get("SHEETGEN_SEED", "0")
 INPUT_RULE = r'<dataValidation type="(?!textLength)[^>]*sqref="(.*?)"'
+OF_WATCH = [
+    t(f"checks.{key}.title")
+    for key in ("inputs_moved", "stray_columns", "typed_over", "workings_broken")
+]
 
 
 def cut(source, target):
@@ -101,6 +106,10 @@ class Subject:
             lambda: editor.edit([draw.choice(MOVING), "type"]),
             lambda: editor.edit(draw.choices(MOVING + HARMLESS, k=3)),
             lambda: editor.edit([draw.choice(structural)], elsewhere=True),
+            lambda: editor.edit(["freeze", "type", "type", "clear"], elsewhere=True),
+            lambda: editor.edit(["paste wide", "copy", "type"]),
+            lambda: editor.edit([draw.choice(CUTS), "undo", "copy", "type"]),
+            lambda: editor.edit(["type", "clear a row"]),
         ]
         start = BOOKS.index(name) * EDITS
         self.edits = [ways[number % len(ways)]() for number in range(start, start + EDITS)]
@@ -129,11 +138,19 @@ class Subject:
     def figures(self, column):
         return [column[number][0] for number in self.rows]
 
-    def figures_of(self, data):
-        """What a fresh copy gives when that data is typed into it."""
+    def typed_in(self, data):
+        """The sheets of a fresh copy, once that data is typed into it."""
         calculator = Calculator(self.book)
         calculator.fill(str(self.table), [cell for line in data for cell in line])
-        return self.figures([row[1:] for row in calculator.values().sheets[SHEET]])
+        return calculator.values().sheets
+
+    def figures_of(self, data):
+        return self.figures([row[1:] for row in self.typed_in(data)[SHEET]])
+
+    def refuses(self, data):
+        """Whether a check of the values themselves fails, and not just one of the Watch sheet."""
+        rows = self.typed_in(data)["Summary"]
+        return any(str(row[2]).startswith("✗") and row[0] not in OF_WATCH for row in rows)
 
     def named(self, figures, name, of=()):
         return figures[self.report.figures.index(self.report.figure(name, of))]
@@ -178,9 +195,7 @@ def test_every_figure_is_right_or_the_banner_is_red(trials, name):
         figures, data = subject.figures(after), subject.data(rows)
         is_green = subject.named(figures, "failed_checks") == 0
         if not is_green:
-            if edit.harmless and (
-                data is None or not subject.named(subject.figures_of(data), "failed_checks")
-            ):
+            if edit.harmless and (data is None or not subject.refuses(data)):
                 wrong.append(("red for nothing", edit.lines))
         elif data is None or edit.adds_column:
             wrong.append(("data left out", edit.lines))

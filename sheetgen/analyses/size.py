@@ -38,6 +38,7 @@ class Limits(Struct, frozen=True):
     live_rows: int = 2_000  # sorting by formula takes quadratic time
     live_with_spare_rows: int = 5_000  # slow, but spare rows are of no use unless new scores count
     scores: int = 300_000
+    twins: int = 5_000_000  # cells read by each kind of formula that checks the others
 
 
 LIMITS = Limits()
@@ -157,6 +158,10 @@ def copies_labels(cells: int) -> bool:
 def live_rows(*, spare: bool) -> int:
     """Up to so many rows, thresholds sort themselves, and each step of a curve has a column."""
     return LIMITS.live_with_spare_rows if spare else LIMITS.live_rows
+
+
+def twins_budget() -> int:
+    return LIMITS.twins
 
 
 def guard_classifier(matrices: int, labels: int, scores: int, folds: int) -> None:

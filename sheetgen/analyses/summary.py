@@ -35,7 +35,8 @@ def assemble(
     `reading` is lines that say how the data was read.
     """
     kept = [section for section in sections if section]
-    watch = watch_section([section.sheet for section in kept])
+    opening = sheet(key, [line(sentence("checks.all_pass"), Role.TEXT), *headlines])
+    watch = watch_section(opening, [section.sheet for section in kept])
     checks = _Checks([check for section in (watch, *kept) for check in section.checks])
     parts = [
         checks.banner(),

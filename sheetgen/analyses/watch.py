@@ -4,25 +4,35 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from sheetgen.analyses import size
 from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.live.formula.expression import Block, add, let
 from sheetgen.live.formula.functions import SUM
+from sheetgen.live.formula.printer import Printer
+from sheetgen.live.formula.tripwire import listed
 from sheetgen.live.workbook.checksums import checksums
 from sheetgen.live.workbook.layout import lay_out
 from sheetgen.live.workbook.spec import Grid, Role, Row, Sheet
 from sheetgen.live.workbook.tables import count, name
 from sheetgen.live.workbook.tripwires import Tripwires
+from sheetgen.live.workbook.twins import Twins
 from sheetgen.locales import t
 
 _TERMS = 100  # of one sum, which then fits a formula
 
 
-def watch_section(sheets: Sequence[Sheet]) -> Section:
-    tripwires = Tripwires(sheets)
+def watch_section(summary: Sheet, sheets: Sequence[Sheet]) -> Section:
+    """`summary` ends with its headlines, since the checks below them come from here."""
+    headlines = lay_out(summary).patches
+    patches = [patch for sheet in sheets for patch in lay_out(sheet).patches]
+    printer = Printer({patch.block: patch.place for patch in (*headlines, *patches)})
+    twins = Twins([*headlines, *patches], printer, size.twins_budget())
+    tripwires = Tripwires(patches, printer, twins)
     by_row = tripwires.rows_moved()
     kinds = {
         "inputs_moved": tripwires.ranges_moved(),
         "stray_columns": tripwires.stray_columns(),
+        "typed_over": listed(twins.terms, twins.terms),
         "workings_broken": tripwires.workings_broken(),
     }
     page = replace(sheet("checks.watch", [Grid([Row([count(None)])])], Role.WORKING), hidden=True)

@@ -281,6 +281,7 @@ FORCED = {
     "summed_terms": ("nominal", 100),
     "ratio_cells": ("measured ratios", 10),
     "copied_labels": ("nominal", 10),
+    "twins": ("nominal", 0),
     "live_rows": ("models", 10),
     "chart_points": ("sorted once", 4),
     "live_with_spare_rows": ("spare", 10),

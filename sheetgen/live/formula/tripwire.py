@@ -1,9 +1,13 @@
 """A formula about where cells are, not about what they hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from sheetgen.live.formula.expression import Axis, Dim, Expr
+from sheetgen.live.formula.expression import Axis, Block, Cases, Dim, Expr, let
 from sheetgen.live.formula.pattern import Piece
+
+# So many in one formula stay under 8,192 characters, whatever the sheets are renamed to.
+REFERENCES = 99
+ROUNDING = "1E-7"  # of a figure: two programs differ by less
 
 
 class Tripwire(Expr, frozen=True):
@@ -19,3 +23,20 @@ class Tripwire(Expr, frozen=True):
     @property
     def dims(self) -> tuple[Dim, ...]:
         return (self.along,) if self.along else ()
+
+
+def listed(terms: Iterable[str], reads: Mapping[str, int] | None = None) -> list[Block]:
+    """One block, whose formulas are 0 while all the terms are.
+
+    An edit recalculates a whole formula, so terms that read many cells are kept apart.
+    """
+    groups: list[list[str]] = []
+    room = 0
+    for term in terms:
+        size = max(term.count("!"), len(term) // 50, (reads or {}).get(term, 0) // 3_000, 1)
+        if (room := room - size) < 0:
+            groups.append([])
+            room = REFERENCES - size
+        groups[-1].append(term.removesuffix("-0"))
+    wires = [Tripwire([f"SIGN(SUMSQ({','.join(group)}))"]) for group in groups]
+    return [let("tripwires", Cases(Axis("tripwire", len(wires)), wires))] if wires else []

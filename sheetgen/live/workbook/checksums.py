@@ -8,13 +8,14 @@ a formula that also points far to the right, where such a shift always moves cel
 from typing import NamedTuple
 
 from sheetgen.live import limits
-from sheetgen.live.formula.expression import Block, Expr, firm, let
+from sheetgen.live.formula.expression import Axis, Block, Expr, firm, index, let
 from sheetgen.live.formula.functions import ABS, COUNTA, COUNTIF, SQRT, SUM, SUMSQ
 from sheetgen.live.formula.signatures import Gives
 from sheetgen.live.formula.tripwire import Tripwire
 from sheetgen.live.workbook.layout import Patch
 
 _FAR = 500  # columns
+_LABELS = 30  # the first of a list
 _ROUNDING = 1e-11  # of a sum, against the root of the sum of squares
 
 
@@ -33,7 +34,9 @@ def checksums(inputs: Patch) -> Checksums:
     if inputs.cell.between:
         sums.append((SUM(column), _ROUNDING * SQRT(SUMSQ(column))))
     elif labels and Gives.PATTERN not in labels.ref.block.sorts:
-        sums.append((COUNTIF(column, labels.ref.block), 0))
+        (axis,) = (listed := labels.ref.block).axes
+        some = Axis("label", min(axis.size, _LABELS))
+        sums.append((COUNTIF(column, listed.at(axis, index(range(some.size), some))), 0))
     found = Checksums([shift], [])
     for total, tolerance in sums:
         found.workings.append(left := let("as it was left", total))

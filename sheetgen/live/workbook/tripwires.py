@@ -7,7 +7,7 @@ alike, and it says where it now points. All of them follow from the layout, what
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -17,9 +17,7 @@ from numpy.typing import NDArray
 from sheetgen.live.formula.expression import (
     Axis,
     Block,
-    Cases,
     Constant,
-    Expr,
     Operation,
     Ref,
     Source,
@@ -31,15 +29,15 @@ from sheetgen.live.formula.pattern import Piece
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
 from sheetgen.live.formula.trees import cells_read
-from sheetgen.live.formula.tripwire import Tripwire
+from sheetgen.live.formula.tripwire import REFERENCES, Tripwire, listed
 from sheetgen.live.references import Area, column_letters, sheet_prefix
-from sheetgen.live.workbook.layout import Patch, lay_out
-from sheetgen.live.workbook.spec import Role, Sheet
+from sheetgen.live.workbook.layout import Patch
+from sheetgen.live.workbook.spec import Role
+from sheetgen.live.workbook.twins import Twins, is_working
 
 T = TypeVar("T")
 
-# So many in one formula stay under 8,192 characters, whatever the sheets are renamed to.
-_REFERENCES = 99
+_FEW_ROWS = 50  # a tripwire for each is then cheaper than a checksum
 _FEW_INPUTS = 5  # blocks of one table
 
 
@@ -62,9 +60,8 @@ class _Strip(NamedTuple):
 class Tripwires:
     """Each method gives blocks of one column, whose sum is 0 until that kind of edit is made."""
 
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
-        self._patches = [patch for sheet in sheets for patch in lay_out(sheet).patches]
-        self._printer = Printer({patch.block: patch.place for patch in self._patches})
+    def __init__(self, patches: Sequence[Patch], printer: Printer, twins: Twins) -> None:
+        self._patches, self._printer, self._twins = patches, printer, twins
         # Input blocks side by side, with a row for each of the same things, make a table.
         self._tables: dict[tuple[str, int, Axis | None], list[Patch]] = defaultdict(list)
         self._by_row: dict[Block, list[tuple[Place, Ref]]] = {}  # what reads its rows, and how
@@ -80,7 +77,9 @@ class Tripwires:
                 if _rows_of(patch) in self._of_items and self._is_unsortable(patch.place, cells):
                     raise ValueError(f"a sort would carry {patch.block.name}'s references along")
                 down = cells.block in self._by_row and self._printer.places[cells.block].down
-                if down and not _spans(cells, down):
+                # A list that users sort feeds nothing, and follows a cut with what is folded.
+                is_watched = patch.block in twins.folded or (patch.place.pinned and twins.folded)
+                if down and not _spans(cells, down) and not is_watched:
                     self._by_row[cells.block].append((patch.place, cells))
 
     def rows_moved(self) -> list[RowWires]:
@@ -88,28 +87,31 @@ class Tripwires:
         return [*chain(*map(self._rows, self._tables.values()))]
 
     def read_by_column(self) -> list[Patch]:
-        """The inputs that have no tripwire in each row."""
-        inputs = (patch for table in self._tables.values() for patch in table if patch.place.down)
+        """The inputs with no tripwire in each row, and no formula that a shift would move."""
+        beside = {_rows_of(patch) for patch in self._patches if is_working(patch)}
+        tables = (own for rows, own in self._tables.items() if rows not in beside)
+        inputs = (patch for table in tables for patch in table if patch.place.down)
         return [patch for patch in inputs if len(self._rows_read([patch])) < patch.place.shape[1]]
 
     def ranges_moved(self) -> list[Block]:
         """A whole column or table of inputs has left its heading, or has another size."""
         tables = self._tables.values()
-        return _listed(chain(*map(self._ranges, tables), *map(self._borders, tables)))
+        return listed(chain(*map(self._ranges, tables), *map(self._borders, tables)))
 
     def stray_columns(self) -> list[Block]:
         """Labels or numbers in a column that was inserted among the inputs, or beside them."""
-        return _listed(chain(*map(self._strays, self._of_items.values())))
+        return listed(chain(*map(self._strays, self._of_items.values())))
 
     def workings_broken(self) -> list[Block]:
         """A table of formulas has lost cells, has another size, or is out of line."""
-        patches = [patch for patch in self._patches if _is_working(patch)]
+        patches = [patch for patch in self._patches if is_working(patch)]
         areas = [area for patch in patches for area in patch.place.areas()]
+        needed = (patch for patch in patches if patch.block not in self._twins.clearable)
         counts = (
             f"COUNTA({','.join(map(str, some))})-{sum(len(a.rows) * len(a.columns) for a in some)}"
-            for some in _batches(areas)
+            for some in _batches([area for patch in needed for area in patch.place.areas()])
         )
-        return _listed(
+        return listed(
             chain(counts, *map(_sizes, areas), self._alignments(), *map(self._order, patches))
         )
 
@@ -170,7 +172,7 @@ class Tripwires:
         for patch in table:
             for _, cells in self._by_row[patch.block]:
                 is_read[cells.indexes[patch.block.axes.index(down)].positions] = True
-        return np.flatnonzero(is_read)
+        return np.flatnonzero(is_read | (is_read.any() and down.size <= _FEW_ROWS))
 
     def _strips(self, patch: Patch, number: int) -> Iterator[_Strip]:
         place, area = patch.place, list(patch.place.areas())[number]
@@ -222,18 +224,18 @@ class Tripwires:
             case _:
                 return
         if patch.cell.role is Role.NAME and (down := patch.place.down) and source.dims == (down,):
-            (listed,) = self._printer.areas(source.over(down))
+            (own,) = self._printer.areas(source.over(down))
             moving = (part.positions for part in source.ref.indexes if part.dims)
-            is_in_order = all(np.array_equal(own, np.arange(down.size)) for own in moving)
-            if is_in_order and listed.left == listed.right and len(listed.rows) == down.size:
+            is_in_order = all(np.array_equal(order, np.arange(down.size)) for order in moving)
+            if is_in_order and own.left == own.right and len(own.rows) == down.size:
                 for area in patch.place.areas():
-                    yield f"SUMPRODUCT(({area}<>{listed}{as_text})*1)"
+                    yield f"SUMPRODUCT(({area}<>{own}{as_text})*1)"
 
     def _alignments(self) -> Iterator[str]:
         """What starts in one row of a sheet still does, below the rows before. So with columns."""
         by_sheet: dict[str, list[Area]] = defaultdict(list)
         for patch in self._patches:
-            if _is_working(patch) or (patch.cell.role is Role.NAME and not patch.place.down):
+            if is_working(patch) or (patch.cell.role is Role.NAME and not patch.place.down):
                 by_sheet[patch.place.sheet] += patch.place.areas()
         for areas in by_sheet.values():
             yield from _in_lines(areas, lambda area: area.rows, _row)
@@ -278,33 +280,13 @@ def _row_pieces(strips: Sequence[_Strip], table: Area, read: NDArray[np.intp]) -
     return ["SIGN(", *pieces, ")"]
 
 
-def _listed(terms: Iterable[str]) -> list[Block]:
-    """One block, whose formulas are 0 while all the terms are."""
-    groups: list[list[str]] = []
-    room = 0
-    for term in terms:
-        if (room := room - term.count("!")) < 0:
-            groups.append([])
-            room = _REFERENCES - term.count("!")
-        groups[-1].append(term.removesuffix("-0"))
-    wires = [Tripwire([f"SIGN(SUMSQ({','.join(group)}))"]) for group in groups]
-    return [let("tripwires", Cases(Axis("tripwire", len(wires)), wires))] if wires else []
-
-
 def _batches(things: Sequence[T]) -> Iterator[Sequence[T]]:
-    size = _REFERENCES // 3
+    size = REFERENCES // 3
     return (things[start : start + size] for start in range(0, len(things), size))
 
 
 def _rows_of(patch: Patch) -> tuple[str, int, Axis | None]:
     return patch.place.sheet, patch.place.row, patch.place.down
-
-
-def _is_working(patch: Patch) -> bool:
-    """Formulas, or numbers of ours. A list that users may sort and prune feeds nothing."""
-    content = patch.block.content
-    counts = isinstance(content, Expr) or content.dtype != object
-    return counts and patch.cell.role is not Role.INPUT and not patch.place.pinned
 
 
 def _is_abroad(reader: Place, inputs: Place) -> bool:

@@ -1,0 +1,128 @@
+"""Formulas that work a block out again, and so notice a value pasted over it once that is wrong.
+
+A long column is folded into one formula over ranges, which also notices a row that has followed
+a cut. Any other cell has its own formula repeated, the cheapest first.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+from msgspec.structs import replace
+
+from sheetgen.live import limits
+from sheetgen.live.formula.columns import Frequency, Running
+from sheetgen.live.formula.evaluator import Evaluator
+from sheetgen.live.formula.expression import Block, Expr, Source, spans
+from sheetgen.live.formula.printer import Printer
+from sheetgen.live.formula.signatures import ANY_TEXT
+from sheetgen.live.formula.trees import cells_read
+from sheetgen.live.formula.tripwire import REFERENCES, ROUNDING
+from sheetgen.live.references import Area
+from sheetgen.live.workbook.folding import Folder, UnfoldableError
+from sheetgen.live.workbook.layout import Patch
+from sheetgen.live.workbook.spec import Role
+
+_FIGURES = (Role.WORKING, Role.TOTAL, Role.RESULT)
+_LONG = 50  # rows
+_A_FORMULA = 1_000  # to write and open one costs as much as to read so many cells
+_LONGEST = limits.FORMULA_LENGTH // 2
+
+
+def is_working(patch: Patch) -> bool:
+    """Formulas, or numbers of ours. A list that users may sort and prune feeds nothing."""
+    content = patch.block.content
+    counts = isinstance(content, Expr) or content.dtype != object
+    return counts and patch.cell.role is not Role.INPUT and not patch.place.pinned
+
+
+class Twins:
+    def __init__(self, patches: Sequence[Patch], printer: Printer, budget: int) -> None:
+        """The folded twins may read `budget` cells in all, and so may the others."""
+        self._printer = printer
+        self.terms: dict[str, int] = {}  # each is 0 while its cells are right, and reads so many
+        self.folded: set[Block] = set()
+        self.clearable: set[Block] = set()  # beside the inputs, and of no use in an empty row
+
+        inputs = {p.block: p.place for p in patches if p.cell.role is Role.INPUT}
+        watched = {p.place.sheet for p in patches if p.cell.role is Role.UNSEEN}
+        items = {place.down for place in inputs.values() if place.sheet in watched}
+        lists = {p.cell.choices.ref.block for p in patches if p.cell.choices}
+        labels = {str(label) for own in lists for label in Evaluator().values(own).flat}
+        self._tells_case = len({*map(str.casefold, labels)}) < len(labels)
+        reads = {patch.block: cells_read(patch.block) for patch in patches}
+        figures = [p.block for p in patches if p.cell.role in _FIGURES and not _is_words(p.block)]
+        matter = {*figures, *(cells.block for block in figures for cells in reads[block])}
+        wanted = [patch for patch in patches if is_working(patch) and patch.block in matter]
+
+        left = budget
+        long = (p for p in wanted if p.place.down in items or p.place.shape[1] > _LONG)
+        # First what reads the inputs, which otherwise need a tripwire in each row.
+        for patch in sorted(long, key=lambda p: all(c.block not in inputs for c in reads[p.block])):
+            left -= self._fold(patch, patch.place.sheet in watched, left)
+
+        costs = [(_cost(reads[p.block]), p) for p in wanted if p.block not in self.folded]
+        for cost, patch in sorted(costs, key=lambda pair: pair[0] * _size(pair[1])):
+            if (budget := budget - cost * _size(patch)) >= 0:
+                self.terms |= {term: cost for term in self._repeated(patch) if len(term) < _LONGEST}
+
+    def _fold(self, patch: Patch, is_beside_inputs: bool, budget: int) -> int:
+        """How many cells its twins read."""
+        block, height = patch.block, patch.place.shape[1]
+        if not patch.place.down or not height <= _size(patch) <= height * REFERENCES:
+            return 0
+        folder = Folder(block, self._printer, self._tells_case)
+        with suppress(UnfoldableError):
+            terms = {term: height * term.count(":") for term in folder.terms()}
+            fits = max(map(len, terms)) < _LONGEST and sum(terms.values()) <= budget
+            if fits and (folder.is_whole or is_beside_inputs):
+                self.terms |= terms
+                if folder.is_whole:
+                    self.folded.add(block)
+                if is_beside_inputs and block.sorts & ANY_TEXT:
+                    self.clearable.add(block)
+                return sum(terms.values())
+        return 0
+
+    def _repeated(self, patch: Patch) -> Iterator[str]:
+        block, place = patch.block, patch.place
+        match block.content:
+            case Running(Source() as term, None):
+                (column,) = self._printer.areas(term.whole())
+                yield _differs(Area.of((place.sheet, place.row, place.column)), f"SUM({column})")
+            case Running() | Frequency():
+                pass
+            case Expr() as content:
+                formulas = self._printer.formulas(content, replace(place, sheet=""))
+                is_words = _is_words(block) or patch.cell.role not in _FIGURES
+                for position, formula in zip(place.positions(), formulas.ravel(), strict=True):
+                    cell = Area.of((place.sheet, *position))
+                    if is_words:
+                        yield f"({cell}<>({formula[1:]}))*1"
+                    elif block.sorts & ANY_TEXT:
+                        yield _differs(f"N({cell})", f"N({formula[1:]})")
+                    else:
+                        yield _differs(cell, f"({formula[1:]})")
+            case numbers:
+                total = f"SUM({','.join(map(str, place.areas()))})"
+                yield _differs(total, f"({np.sum(numbers):.15G})")
+
+
+def _differs(shown: Area | str, right: str) -> str:
+    return f"(ABS({shown}-{right})>{ROUNDING}*(1+ABS({shown})))*1"
+
+
+def _is_words(block: Block) -> bool:
+    return block.sorts <= ANY_TEXT
+
+
+def _size(patch: Patch) -> int:
+    """How many twins it takes."""
+    content = patch.block.content
+    has_one = not isinstance(content, Expr) or isinstance(content, Running | Frequency)
+    return 1 if has_one else math.prod(patch.place.shape)
+
+
+def _cost(reads: Sequence[Source]) -> int:
+    return _A_FORMULA + sum(math.prod(span.size for span in spans(cells)) for cells in reads)
