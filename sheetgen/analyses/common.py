@@ -26,7 +26,7 @@ class Standards:
 class Common(NamedTuple):
     items: ItemRows
     standards: Standards
-    evaluator: Evaluator  # what an analysis works out to order a list is not worked out again
+    evaluator: Evaluator
     variable: str | None = None
     headers: Collection[str] = ()  # those that already say which variable they are of
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sheetgen.analyses.catalogue import PARTS, Catalogue, Fact, choose, metrics
 from sheetgen.analyses.section import Section
+from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Expr, Source
 from sheetgen.live.workbook.spec import Cell, Chart, Number, Part, Published, Role
 from sheetgen.live.workbook.tables import Column, result
@@ -63,6 +64,7 @@ class Study:
         self.facts = {fact for fact, holds in facts.items() if holds}
         self.chosen = choose(catalogue, self.facts, parts)
         self.metrics = metrics(catalogue)
+        self.evaluator = Evaluator()  # what is worked out for a note or an order is not again
         self.made: dict[object, Any] = {}
 
     def has(self, key: str) -> bool:

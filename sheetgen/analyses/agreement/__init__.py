@@ -57,7 +57,7 @@ def agreement_book(
     notes += found.notes
     summary = [*summary_parts(study, found), *map(small_print, notes)]
     book = assemble("summary", summary, sections, inputs_of(study), [*data.notes, *notes], reading)
-    return with_roles(book, typed.roles)
+    return replace(with_roles(book, typed.roles), evaluator=study.evaluator)
 
 
 def matrix_book(

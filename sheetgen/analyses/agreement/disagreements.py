@@ -24,7 +24,7 @@ View = Callable[[Source], Source]
 
 def contribute(study: ItemStudy) -> Contribution:
     fleiss = study.fleiss
-    listed = most_disputed(fleiss.p_i, study.common.evaluator)
+    listed = most_disputed(fleiss.p_i, study.evaluator)
     counts = listed(fleiss.n_ij.over(study.label))
     most = let("most", MAX(counts))
     winner = majority(counts, most, study.categories.names.whole())

@@ -173,6 +173,7 @@ class ItemStudy(AgreementStudy):
             "pooled": self.gold and not self.with_gold,
         }
         super().__init__(catalogue, facts, parts)
+        self.evaluator = self.common.evaluator
         self.pairings = [*filter(None, [self.with_gold, self.pairs])] if self.has("cohen") else []
 
     def _labelled(self, headers: Sequence[str], codes: Codes, *across: Axis) -> Labelled:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sheetgen.analyses.resample import input_sheets
 from sheetgen.analyses.resample.study import ResampleStudy
 from sheetgen.analyses.summary import assemble
@@ -22,6 +24,7 @@ def resample_book(data: Examples, reading: Sequence[str] = ()) -> Book:
     coded = [t("notes.coded", sheet=t("resample.preparation.name"))] if sample.classes.coded else []
     notes = [*data.notes, *coded, *found.notes]
     book = assemble("resample.summary", found.summary, sections, sample.inputs(), notes, reading)
+    book = replace(book, evaluator=study.evaluator)
     if not data.groups:
         return book
     roles = {"features": data.features, "gold": data.gold.header, "group": data.groups.header}

@@ -21,7 +21,6 @@ from sheetgen.analyses.resample.study import (
 from sheetgen.analyses.resample.summary_sheet import headlines
 from sheetgen.analyses.section import Check, Section, code_column, publish, sheet, value_rows
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import firm, let
 from sheetgen.live.formula.functions import ABS, AND, COUNT, IF, ISNUMBER, MAX, MIN, SUM
 from sheetgen.live.workbook.spec import Cell, Grid, Highlight, Look, Number, Part, Role, Row
@@ -53,11 +52,10 @@ def contribute(study: ResampleStudy) -> Contribution:
         _loo_section(loo) if isinstance(loo, LeaveOneOut) else _groups_section(loo),
         _section(bootstrap, [times], _rounds(bootstrap, None)),
     ]
-    evaluator = Evaluator()
     notes = [
         t("resample.note.remark", method=t(f"resample.{method.key}.name"), remark=remark)
         for method in study.methods
-        if (remark := evaluator.values(method.score.remark).item())
+        if (remark := study.evaluator.values(method.score.remark).item())
     ]
     return Contribution(sections=sections, summary=headlines(study), notes=notes)
 

@@ -29,7 +29,7 @@ def sets_book(data: Annotations, spare_rows: int = 0, reading: Sequence[str] = (
     sections = found.in_order(Section(page, (), [below]), settings, *long_workings(study, found))
     summary, notes = summary_parts(study, found), [*data.notes, *found.notes]
     book = assemble("summary", summary, sections, inputs_of(study), notes, reading)
-    return replace(with_roles(book, typed.roles), evaluator=study.common.evaluator)
+    return replace(with_roles(book, typed.roles), evaluator=study.evaluator)
 
 
 def summary_parts(study: SetStudy, found: Contribution) -> list[Part | None]:

@@ -18,7 +18,7 @@ def commonest(study: SetStudy, view: View, most: Expr) -> Expr:
 
 def contribute(study: SetStudy) -> Contribution:
     p_i = study.whole.fleiss.p_i
-    listed = most_disputed(p_i, study.common.evaluator)
+    listed = most_disputed(p_i, study.evaluator)
     most = let("most", MAX(listed(study.answers.runs(study.whole.same))))
     shown: list[tuple[Block, Block, Axis | None]] = [(*study.gold, None)] if study.gold else []
     if size.copies_labels(study.answers.axis.size):

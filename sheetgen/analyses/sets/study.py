@@ -51,6 +51,7 @@ class SetStudy(Study):
             "few_sets": size.compares_sets(self.distinct, row.size * width),
         }
         super().__init__(catalogue, facts)
+        self.evaluator = common.evaluator
 
     def _inputs(self, headers: list[str], codes: Codes, *across: Axis) -> tuple[Block, Block]:
         titles = [uncompleted(self.common.title(h), self.categories.values) for h in headers]

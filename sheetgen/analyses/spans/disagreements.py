@@ -5,7 +5,6 @@ import numpy as np
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.analyses.spans.study import SpanStudy
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, index, let
 from sheetgen.live.formula.functions import (
     AND,
@@ -103,7 +102,7 @@ def _counts(verdicts: Block) -> Grid:
 
 def _list(study: SpanStudy, verdicts: Block) -> Section:
     """Every extent, so that the list stays whole as cells change. The disputed come first."""
-    is_agreed = Evaluator().values(verdicts) == t("spans.kind.agreed.name")
+    is_agreed = study.evaluator.values(verdicts) == t("spans.kind.agreed.name")
     row = Axis("extent by verdict", study.extent.size)
     order = index(np.argsort(is_agreed, kind="stable"), row)
 
