@@ -1,7 +1,16 @@
 """Each annotator's shares of the labels, and Conger's kappa (Conger 1980), which rests on them."""
 
 from sheetgen.live.formula.expression import Axis, let
-from sheetgen.live.formula.functions import COUNTA, COUNTIF, IF, OR, SUM, SUMPRODUCT, SUMSQ
+from sheetgen.live.formula.functions import (
+    COUNTA,
+    COUNTIF,
+    COUNTIFS,
+    IF,
+    OR,
+    SUM,
+    SUMPRODUCT,
+    SUMSQ,
+)
 from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.coefficients import ItemTerms
 from sheetgen.statistics.fleiss import Fleiss
@@ -19,7 +28,7 @@ class Shares:
         n_i = fleiss.n_i.whole()
         self.given = let("labels given", COUNTA(cells))
         self.compared = let("labels compared", summed(cells.ne(""), n_i > 1))
-        share = summed(*categories.tests(keys, self.heading.keys), n_i > 1) / self.compared
+        share = COUNTIFS(keys, self.heading.keys, n_i, ">1") / self.compared
         self.shares = measure("label_share", share, Guard(self.compared.eq(0), "no_shared_item"))
 
 

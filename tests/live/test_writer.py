@@ -109,6 +109,12 @@ def test_a_text_that_looks_like_a_code_stays_as_it_is():
     assert stored(ours(values), NAME) == values
 
 
+def test_a_stored_result_keeps_its_outer_spaces():
+    shown = part(ours([" a", "b ", "c d"]), "worksheets/sheet2")
+    kept = re.findall('<v xml:space="preserve">(.*?)</v>', shown)
+    assert kept == [" a", "b "]
+
+
 def test_the_file_follows_the_schemas(tmp_path):
     content = ours([*PIECES, None, "", " a ", 1e-7, 1e22])
     assert schema_faults(content, tmp_path) == []

@@ -84,8 +84,7 @@ class CellWriter:
     def shared_strings(self) -> Iterator[str]:
         """What goes inside <sst>, once all the sheets are written."""
         for text in map(_text, self._strings):
-            space = ' xml:space="preserve"' if text != text.strip() else ""
-            yield f"<si><t{space}>{text}</t></si>"
+            yield f"<si><t{_space(text)}>{text}</t></si>"
 
     def _fill_in(self, table: NDArray[Any], rows: range, fills: list[Fill], sheet: str) -> int:
         given, written = partial(self._given, sheet), 0
@@ -148,7 +147,14 @@ def _kind(value: float | str) -> str:
 
 
 def _result(value: float | str) -> str:
-    return f"</f><v>{_text(value) if isinstance(value, str) else _number(value)}</v></c>"
+    if isinstance(value, str):
+        return f"</f><v{_space(value)}>{_text(value)}</v></c>"
+    return f"</f><v>{_number(value)}</v></c>"
+
+
+def _space(text: str) -> str:
+    """Without it, programs drop the spaces around a text."""
+    return ' xml:space="preserve"' if text != text.strip() else ""
 
 
 def _number(value: float) -> str:
