@@ -53,9 +53,14 @@ KNOWN = GOLD | frozenset(ITEM)
 ANY_HEADER = (KNOWN | ITEM_LIKE | COMMENT | ANNOTATOR | LABEL) - {"n", "no"}  # more often labels
 
 
+def tokens(header: str) -> list[str]:
+    """The words and numbers of a header: `gold_label2` and `goldLabel 2` have three."""
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", header)
+    return [token.lower() for token in re.findall(r"\d+|[^\W\d_]+", spaced)]
+
+
 def words_of(header: str) -> list[str]:
-    """The words of a header: `gold_label2` and `goldLabel` have two."""
-    return list(map(skeleton, re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header))))
+    return [skeleton(token) for token in tokens(header) if not token.isdecimal()]
 
 
 def has_word(header: str, vocabulary: frozenset[str]) -> bool:

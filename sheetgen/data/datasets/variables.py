@@ -15,7 +15,6 @@ from sheetgen.data.limits import MAX_COLUMNS, MAX_VARIABLES, guard_size
 from sheetgen.data.model import Label, Scale
 from sheetgen.data.options import ColumnName, ReadOptions
 from sheetgen.data.readings import offer
-from sheetgen.data.tables import families
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.read import read_table
 from sheetgen.errors import InputError, Reading
@@ -112,7 +111,7 @@ def _as_csv(text: str) -> str:
 
 @lru_cache(maxsize=MAX_COLUMNS)
 def _tokens(text: str) -> list[str]:
-    return [*map(skeleton, families.tokens(text))]
+    return [*map(skeleton, words.tokens(text))]
 
 
 def rest_of(header: str, name: str) -> list[str] | None:

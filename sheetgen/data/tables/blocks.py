@@ -13,7 +13,7 @@ from sheetgen.data.options import ColumnName
 from sheetgen.data.readings import offer, offer_range
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.table import Table
-from sheetgen.data.tables.thresholds import FEW_ROWS
+from sheetgen.data.tables.thresholds import FEW_ROWS, are_labels
 from sheetgen.locales import t
 
 _LEAST_UNDER_TWO = 7  # rows, for the first to be taken for a second row of headers
@@ -83,7 +83,7 @@ class _Rows:
         self._table, self._known = table, {*NUMBER_GAPS, *labels}
         self._headers = {fold(column.written) for column in table.columns} - {""}
         # Free text and names say nothing of whether a row belongs.
-        self._typed = [c for c in table.columns if c.starts_with_numbers or _repeats(c)]
+        self._typed = [c for c in table.columns if c.starts_with_numbers or _holds_labels(c)]
         self._uses: Counter[str] = Counter()
         for column in self._typed:
             for text, count in () if column.starts_with_numbers else column.spellings.items():
@@ -147,6 +147,6 @@ class _Rows:
         return index - 1 - self._is_title(index - 1)
 
 
-def _repeats(column: DataColumn) -> bool:
+def _holds_labels(column: DataColumn) -> bool:
     sample = [text for text in column.cells[:_MOST_TRIED] if text]
-    return len(set(sample)) <= len(sample) / 2 + 1
+    return are_labels(len(set(sample)), len(sample))

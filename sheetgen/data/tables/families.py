@@ -1,16 +1,15 @@
 """Headers that are alike, as rater1 and rater2 are, or label_anna and label_ben."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from sheetgen.data import words
 from sheetgen.data.tables.column import DataColumn
+from sheetgen.data.words import tokens
 
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _MARK = "#"
-_SHORT_ROLES = frozenset({"ann", "annot", "obs", "eval", "human"})
+_ROLES = words.ANNOTATOR | {"ann", "annot", "obs", "eval", "human"}
 
 Patterns = dict[tuple[str, ...], list[DataColumn]]
 
@@ -79,23 +78,18 @@ def _distinct(groups: Iterable[list[DataColumn]]) -> list[list[DataColumn]]:
     return list({frozenset(group): group for group in groups}.values())
 
 
-def tokens(header: str) -> list[str]:
-    return _TOKEN.findall(re.sub("(?<=[a-z])(?=[A-Z])", " ", header).lower())
-
-
 def _is_role(pattern: tuple[str, ...]) -> bool:
     return words.has_word(" ".join(pattern), words.ANNOTATOR | words.LABEL)
 
 
 def are_named_annotators(columns: Sequence[DataColumn]) -> bool:
     """Most are headed like rater1, Coder A or ann_2."""
-    role = words.ANNOTATOR | _SHORT_ROLES
-    return 2 * sum(c.has_word(role) for c in columns) > len(columns)
+    return 2 * sum(c.has_word(_ROLES) for c in columns) > len(columns)
 
 
 def differ_by_annotator(columns: Sequence[DataColumn]) -> bool:
     """As tone_c1 and tone_c2 do, and tone_c1 and topic_c1 do not."""
-    role = words.ANNOTATOR | _SHORT_ROLES | {"c", "r"}
+    role = _ROLES | {"c", "r"}
     pairs = (pairwise(tokens(column.header)) for column in columns)
     found = [next((x for x in own if x[0] in role and x[1].isdigit()), None) for own in pairs]
     return None not in found and len(set(found)) == len(found)

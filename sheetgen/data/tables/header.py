@@ -11,12 +11,12 @@ from sheetgen.data import words
 from sheetgen.data.cells import NUMBER_GAPS, fold, identity, listed, skeleton, tidy
 from sheetgen.data.model import Label
 from sheetgen.data.readings import doubt, offer
+from sheetgen.data.tables.thresholds import FEW_ROWS, are_labels
 from sheetgen.errors import DoubtfulInput
 
 _HEAD_ROWS = 50  # the header is among these
 _SAMPLE_ROWS = 200  # and these show what the columns hold
 _TOP_ROWS = 5  # a header of numbers is among these
-_FEW_NUMBERS = 4
 _LONG_RUN = 6  # labels do not count up for so long
 
 TextRow = Sequence[str]
@@ -68,16 +68,15 @@ class _Look(Struct):
     @property
     def is_doubtful_data(self) -> bool:
         """A row such as `essay,1,2,3` or `A,B,C` may be numbering its annotators."""
-        if ["A", "B", "C"] in (self.cells[:3], self.cells[1:4]) and len(set(self.cells)) == len(
-            self.cells
-        ):
+        is_lettered = ["A", "B", "C"] in (self.cells[:3], self.cells[1:4])
+        if is_lettered and len(set(self.cells)) == len(self.cells):
             return True
         is_rising = all(isinstance(a, int) and a < b for a, b in pairwise([*self.numbers, 1e300]))
         if is_rising and self.far >= max(2, len(self.numbers) - 1):
             return True
         first, *rest = self.cells
         counts_up = any(rest == list(range(start, start + len(rest))) for start in (0, 1))
-        is_name = isinstance(first, str) and not any(map(str.isdigit, first))
+        is_name = isinstance(first, str) and not words.has_digit(first)
         return counts_up and is_name and len(rest) > 1 + bool(first)
 
 
@@ -160,8 +159,8 @@ class _Sample:
         del self.counts[""]
         self.n_words = sum(n for cell, n in self.counts.items() if _is_word(cell))
         self.n_numbers = sum(n for cell, n in self.counts.items() if not isinstance(cell, str))
-        # Two cells are allowed for a title and a header, which never recur.
-        self.holds_labels = len(self.counts) - 2 <= self.counts.total() / 2
+        # One more text is allowed for a title, which never recurs.
+        self.holds_labels = are_labels(len(self.counts) - 1, self.counts.total())
 
     def is_dwarfed_by(self, cell: Label) -> bool:
         """As a few ratings that keep coming back are by a coder's number, or a year."""
@@ -172,7 +171,7 @@ class _Sample:
 
     def sets_apart(self, cell: Label) -> bool:
         others = [x for x in self.cells if not isinstance(x, str) and x != cell]
-        if not isinstance(cell, int) or len(others) < _FEW_NUMBERS or self.counts[cell] > 1:
+        if not isinstance(cell, int) or len(others) < FEW_ROWS or self.counts[cell] > 1:
             return False
         low, high = min(others), max(others)
         has_decimals = sum(isinstance(x, float) for x in others) > 0.7 * len(others)

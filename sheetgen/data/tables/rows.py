@@ -10,6 +10,7 @@ from sheetgen.data.formats.grid import TextGrid
 from sheetgen.data.limits import MAX_CELLS, guard_size
 from sheetgen.data.readings import doubt, offer_range
 from sheetgen.data.tables.header import TextRow, find_header, header_cells, repeats_of
+from sheetgen.data.tables.thresholds import are_labels
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -103,7 +104,7 @@ class Body:
         # A last cell left empty hides the shift, but the text that moved is then among labels.
         uses = Counter(cell for row in self.rows for cell in row) if width in widths else Counter()
         sizes = [len(set(cells)) for cells in zip_longest(*self.rows)][:width]
-        of_labels = [at for at, size in enumerate(sizes) if at and 2 * size <= len(self.rows) + 2]
+        of_labels = [at for at, size in enumerate(sizes) if at and are_labels(size, len(self.rows))]
         for row, number in zip(self.rows, self.numbers, strict=True):
             if len(row) > width and (
                 "".join(row[width:]).strip() or any(uses[row[at]] == 1 for at in of_labels)

@@ -12,3 +12,8 @@ CERTAIN = 1e-4  # below it, a column is left out
 UNLIKELY = 1e-3  # a row is asked about, and a flag is no prediction
 SUSPECT = 3e-3  # a column is asked about
 SUSPECT_IF_APART = 0.03  # the same, if a header, a title or its place already sets it apart
+
+
+def are_labels(distinct: int, cells: int) -> bool:
+    """Whether the texts of a column come back often enough, as names and sentences do not."""
+    return distinct <= cells / 2 + 1
