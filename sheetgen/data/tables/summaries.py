@@ -1,23 +1,25 @@
 """Rows that are computed from the others, such as sums and means, and are no items."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from sheetgen.data import words
 from sheetgen.data.cells import NO_ANSWER, NUMBER_GAPS, fold, identity, listed, parse_number, tidy
 from sheetgen.data.readings import offer_range
 from sheetgen.data.tables.column import DataColumn
-from sheetgen.data.tables.statistics import Numbers, rounding, statistics
+from sheetgen.data.tables.statistics import rounding, statistics
 from sheetgen.data.tables.table import Table
 from sheetgen.data.tables.thresholds import FEW_ROWS, SHORT_TABLE, SUSPECT_IF_APART, UNLIKELY
 from sheetgen.locales import t
 
-_RECENT = 200  # rows, against which the next is held
 _EDGE_ROWS = 30  # summaries are among the last of these, or the first row
+_RECENT_ROWS = 200  # against which a row's texts are held
+_SUM_BY_CHANCE = 0.02  # that an item's number is the sum of those above it
 _TITLES = words.TOTAL | words.STATISTIC
+_UNTITLED = ("sum", "mean", "deviation", "population_deviation")  # what people add with no title
 
 RowKind = Literal["item", "doubtful", "likely", "summary"]
 
@@ -27,16 +29,17 @@ def without_summaries(table: Table, is_sure: bool) -> Table:
     size = len(table)
     if size < 2 or len(table.columns) < 2:
         return table
-    rows = _RowJudge(table)
-    dropped = rows.subtotals()
+    dropped = _subtotals(table)
     for index in [*range(max(size - _EDGE_ROWS, 1), size), 0]:
         if dropped[index]:
             continue
-        others = np.arange(index) if index else np.arange(1, size)
-        verdict = rows.verdict(index, others[~dropped[others]], index > 0 and dropped[index - 1])
-        if verdict in ("doubtful", "likely") and not is_sure and index:
-            raise _doubt(table, index, may_be_item=verdict == "doubtful")
-        dropped[index] |= verdict == "summary"
+        others = np.flatnonzero(~dropped[:index]) if index else np.flatnonzero(~dropped[1:]) + 1
+        kind = _Row(table, index, others).kind(after_summary=index > 0 and dropped[index - 1])
+        if kind in ("doubtful", "likely") and not is_sure and index:
+            whole = table.offer_all_rows() if kind == "doubtful" else None
+            above = offer_range(table.area(last=index - 1))
+            raise table.doubt("summary", [above, whole], **table.shown_row(index))
+        dropped[index] |= kind == "summary"
     if not dropped.any():
         return table
     numbers = listed((table.rows[index] for index in np.flatnonzero(dropped).tolist()), quote=False)
@@ -44,69 +47,60 @@ def without_summaries(table: Table, is_sure: bool) -> Table:
     return replace(table.take(np.flatnonzero(~dropped).tolist(), note), is_trimmed=True)
 
 
-def _doubt(table: Table, index: int, may_be_item: bool) -> Exception:
-    readings = [offer_range(table.area(last=index - 1)), table.offer_all_rows()]
-    return table.doubt("summary", readings[: 1 + may_be_item], **table.shown_row(index))
-
-
-class _RowJudge:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._numeric = [column for column in table.columns if column.starts_with_numbers]
-
-    def subtotals(self) -> np.ndarray:
-        """The rows, anywhere, that add up those since the last such row and dwarf the items."""
-        found = np.zeros(len(self._table), bool)
-        columns = [column for column in self._numeric if column is not self._table.columns[0]]
-        if len(columns) < 2:
-            return found
-        values = np.nan_to_num(np.array([column.numbers for column in columns]), posinf=0, neginf=0)
-        start, end = 0, values.shape[1]
-        while end - start > FEW_ROWS:
-            part = values[:, start:]
-            fits = np.isclose(2 * part, part.cumsum(axis=1), atol=0).all(axis=0) & part.any(axis=0)
-            if not fits[FEW_ROWS:].any():
-                break
-            start += FEW_ROWS + int(fits[FEW_ROWS:].argmax()) + 1
-            found[start - 1] = True
-        # The grand total is still among the others.
-        ceiling = np.abs(values[:, :-1][:, ~found[:-1]]).max(initial=0)
-        found &= (np.abs(values).max(axis=0) > ceiling) & found[:-1].any()
+def _subtotals(table: Table) -> NDArray[np.bool_]:
+    """The rows, anywhere, that add up those since the last such row and dwarf the items."""
+    found = np.zeros(len(table), bool)
+    columns = [column for column in table.columns[1:] if column.starts_with_numbers]
+    if len(columns) < 2:
         return found
+    values = np.nan_to_num(np.array([column.numbers for column in columns]), posinf=0, neginf=0)
+    start = 0
+    while len(table) - start > FEW_ROWS:
+        part = values[:, start:]
+        fits = np.isclose(2 * part, part.cumsum(axis=1), atol=0).all(axis=0) & part.any(axis=0)
+        if not fits[FEW_ROWS:].any():
+            break
+        start += FEW_ROWS + int(fits[FEW_ROWS:].argmax()) + 1
+        found[start - 1] = True
+    # The grand total is still among the others.
+    ceiling = np.abs(values[:, :-1][:, ~found[:-1]]).max(initial=0)
+    found &= (np.abs(values).max(axis=0) > ceiling) & found[:-1].any()
+    return found
 
-    def verdict(self, index: int, others: np.ndarray, after_summary: bool) -> RowKind:
-        cells = {c: tidy(c.cells[index]) for c in self._table.columns if tidy(c.cells[index])}
-        first = self._table.columns[0]
-        title = next(iter(cells.values()), "")
-        figures = {c: n for c, text in cells.items() if (n := _figure(text, c)) is not None}
-        if not figures or not others.size:
+
+class _Row:
+    """One row, set against the `others` that it may sum up."""
+
+    def __init__(self, table: Table, index: int, others: NDArray[np.intp]) -> None:
+        self._table, self._index, self._others = table, index, others
+        self._cells = {c: text for c in table.columns if (text := tidy(c.cells[index]))}
+        self._figures = {c: n for c, x in self._cells.items() if (n := _figure(x, c)) is not None}
+
+    def kind(self, after_summary: bool) -> RowKind:
+        """A row that a title, a gap or its place sets apart needs less proof than another."""
+        cells, figures, n_others = self._cells, self._figures, len(self._others)
+        if not figures or not n_others:
             return "item"
-        is_titled = next(iter(cells)) not in figures
+        lead, title = next(iter(cells.items()))
+        is_titled, is_apart = lead not in figures, self._stands_apart()
         is_named = is_titled and words.has_word(title, _TITLES)
-        is_named = is_named and self._is_new(next(iter(cells)), title, others)
-        is_apart = self._stands_apart(index, others)
-        ratings = [(c, n) for c, n in figures.items() if c is not first or len(figures) == 1]
-        is_usual = all(c in self._numeric and (c.numbers[others] == n).any() for c, n in ratings)
-        if is_usual and not is_named and (is_titled or not is_apart):
-            return "item"  # others have the same numbers
-        if not (is_named or is_apart or after_summary or index in (0, len(self._table) - 1)):
-            return "item"
-        if len(cells) > len(figures) + is_titled and not is_named:
-            return "item"  # it has words of its own
-        is_far = len(others) > SHORT_TABLE and self._are_far(figures, others)
+        is_named = is_named and fold(title) not in map(fold, self._recent(lead))
+        if not is_named:
+            is_placed = is_apart or after_summary or self._index in (0, len(self._table) - 1)
+            has_words = len(cells) > len(figures) + is_titled
+            if not is_placed or has_words or ((is_titled or not is_apart) and self._is_usual()):
+                return "item"
+        is_far = n_others > SHORT_TABLE and self._is_far()
         if len(figures) > 1 and not is_named:
-            figures.pop(first, None)  # which may be the next id
-        foreign = sum(self._is_foreign(c, cells[c], n, others) for c, n in figures.items())
-        is_foreign = 2 * foreign >= len(figures)
-        chance = min(self._chances(figures, cells, others, is_named), default=None)
-        if chance is not None and len(others) < FEW_ROWS and not (is_named or is_apart):
-            chance = None
-        if chance is None and len(others) < SHORT_TABLE and not (is_named or after_summary):
-            is_foreign &= not any(c in self._numeric for c in figures)  # any number may be new
+            figures.pop(self._table.columns[0], None)  # which may be the next id
+        is_foreign = 2 * sum(map(self._is_foreign, figures)) >= len(figures)
+        chance = self._chance(is_named) if n_others >= FEW_ROWS or is_named or is_apart else None
+        if chance is None and n_others < SHORT_TABLE and not (is_named or after_summary):
+            is_foreign &= not any(c.starts_with_numbers for c in figures)  # any number may be new
         if is_named or is_apart or (after_summary and is_titled):
             is_computed = chance is not None and (is_foreign or chance < SUSPECT_IF_APART)
-            has_words = len(cells) > len(figures) + 1
-            if is_computed or (is_foreign and (is_named or after_summary) and not has_words):
+            is_bare = len(cells) <= len(figures) + 1
+            if is_computed or (is_foreign and is_bare and (is_named or after_summary)):
                 return "summary"
             if is_foreign and is_titled:
                 return "likely"
@@ -116,71 +110,71 @@ class _RowJudge:
             return "summary" if is_foreign else "doubtful" if chance < UNLIKELY else "item"
         return "doubtful" if is_far and is_foreign else "item"
 
-    def _are_far(self, figures: dict[DataColumn, float], others: np.ndarray) -> bool:
+    def _recent(self, column: DataColumn) -> list[str]:
+        return [column.cells[row] for row in self._others[-_RECENT_ROWS:].tolist()]
+
+    def _is_usual(self) -> bool:
+        """Others have the same numbers, its id aside."""
+        return all(
+            column.starts_with_numbers and (column.numbers[self._others] == number).any()
+            for column, number in self._figures.items()
+            if column is not self._table.columns[0] or len(self._figures) == 1
+        )
+
+    def _is_far(self) -> bool:
         """Numbers under words, or thrice any other, as even outdated totals are."""
         far = [
-            column not in self._numeric
-            or number > 3 * np.fmax.reduce(np.abs(column.numbers[others]))
-            for column, number in figures.items()
+            not column.starts_with_numbers
+            or number > 3 * np.fmax.reduce(np.abs(column.numbers[self._others]))
+            for column, number in self._figures.items()
             if number not in NO_ANSWER
         ]
         return sum(far) > 1 and all(far[1:])
 
-    def _is_new(self, column: DataColumn, title: str, others: np.ndarray) -> bool:
-        return fold(title) not in {fold(column.cells[row]) for row in others[-_RECENT:]}
-
-    def _stands_apart(self, index: int, others: np.ndarray) -> bool:
+    def _stands_apart(self) -> bool:
         """It follows an empty row, or has no id or no number where the other rows all have one."""
-        if len(others) < FEW_ROWS - 1:
+        if len(self._others) < FEW_ROWS - 1:
             return False
-        first, rows = self._table.columns[0], self._table.rows
-        own = tidy(first.cells[index])
+        first, rows, index = self._table.columns[0], self._table.rows, self._index
         if index and rows[index] > rows[index - 1] + 1 and rows[index - 1] - rows[0] < index:
             return True
-        if own[:1].isdecimal():  # a number such as 12b may follow 12
+        if (own := self._cells.get(first, ""))[:1].isdecimal():  # 12b may follow 12
             return False
-        ids = [first.cells[row] for row in others[-_RECENT:].tolist()]
+        ids = self._recent(first)
         if not own:
             return all(ids) and len(set(ids)) > len(ids) / 2
         lacks_digits = not words.has_digit(own) and all(map(words.has_digit, ids))
         return (lacks_digits or all(map(str.isdecimal, ids))) and fold(own) not in NUMBER_GAPS
 
-    def _is_foreign(self, column: DataColumn, text: str, number: float, others: np.ndarray) -> bool:
+    def _is_foreign(self, column: DataColumn) -> bool:
         """A number under words, well above the others, or with more decimals than any of them."""
-        texts = {column.cells[row] for row in others[-_RECENT:]} - {""}
-        if column not in self._numeric or text.endswith("%"):
+        text, number = self._cells[column], self._figures[column]
+        texts = {*self._recent(column)} - {""}
+        if not column.starts_with_numbers or text.endswith("%"):
             kinds = {(_figure(one, column) is None, one.endswith("%")) for one in texts}
             return bool(kinds) and (False, text.endswith("%")) not in kinds
-        largest = float(np.abs(np.nan_to_num(column.numbers[others])).max())
+        largest = float(np.abs(np.nan_to_num(column.numbers[self._others])).max())
         is_finer = rounding(text) < min(map(rounding, texts), default=0) and bool(number % 0.5)
         return is_finer or abs(number) > max(1.5 * largest, largest + 1)
 
-    def _chances(
-        self,
-        figures: dict[DataColumn, float],
-        cells: dict[DataColumn, str],
-        others: np.ndarray,
-        is_named: bool,
-    ) -> Iterator[float]:
-        """For each statistic that most of the figures are, the chance that an item would fit it."""
-        columns = [column for column in figures if column in self._numeric]
+    def _chance(self, is_named: bool) -> float | None:
+        """That an item would fit the statistic that most of the figures are; None if none fits."""
+        columns = [column for column in self._figures if column.starts_with_numbers]
         if not columns:
-            return
-        values: Numbers = np.array([column.numbers[others] for column in columns]).T
-        given = np.array([figures[column] for column in columns])
-        slack = np.array([rounding(cells[column]) for column in columns])
-        found = statistics(values)
+            return None
+        given = np.array([self._figures[column] for column in columns])
+        slack = np.array([rounding(self._cells[column]) for column in columns])
+        found = statistics(np.array([column.numbers[self._others] for column in columns]).T)
         with np.errstate(all="ignore"):
-            chances = np.fmin(np.where(slack < 0.5, slack, np.inf) / found["deviation"], 1)
-        sum_chances = np.where(np.abs(given) > 1, 0.02, 1)
+            of_others = np.fmin(np.where(slack < 0.5, slack, np.inf) / found["deviation"], 1)
+        of_sums, chances = np.where(np.abs(given) > 1, _SUM_BY_CHANCE, 1), []
         for name, computed in found.items():
             # A whole number is taken for a rounded one only where a title announces a mean.
             allowed = np.where((slack < 0.5) | (is_named and name == "mean"), slack, 0)
             fits = np.abs(given - computed) <= allowed + 1e-9 * np.abs(given)
-            is_plain = name in ("sum", "mean", "deviation", "population_deviation")
-            if (is_named or is_plain) and 2 * fits.sum() > len(figures):
-                own = sum_chances if name == "sum" else chances
-                yield float(np.prod(own[fits]))
+            if (is_named or name in _UNTITLED) and 2 * fits.sum() > len(self._figures):
+                chances.append(float(np.prod((of_sums if name == "sum" else of_others)[fits])))
+        return min(chances, default=None)
 
 
 def _figure(text: str, column: DataColumn) -> float | None:
