@@ -161,6 +161,13 @@ def test_a_matrix_has_weighted_kappas_in_the_order_of_its_labels():
     assert report.figure("cohen_kappa_quadratic").value == pytest.approx(wanted)
 
 
+@pytest.mark.parametrize("offset", [0, 1e12])
+def test_numbers_far_from_zero_are_no_totals(read, offset):
+    a, b = ([offset + x + n / 100 for n, x in enumerate(own)] for own in (A, B))
+    data = read(as_csv(columns(id=IDS, Ana=a, Ben=b)), scale="interval")
+    assert data.votes.codes.shape == (len(A), 2)
+
+
 def test_a_last_item_called_average_is_an_item(read):
     data = read("word,a,b/good,5,4/poor,1,2/fine,4,4/bad,1,1/great,5,5/average,3,2")
     assert spelled(data) == {"a": "514153", "b": "424152"}

@@ -167,11 +167,13 @@ class _Row:
         found = statistics(np.array([column.numbers[self._others] for column in columns]).T)
         with np.errstate(all="ignore"):
             of_others = np.fmin(np.where(slack < 0.5, slack, np.inf) / found["deviation"], 1)
+        # Of arithmetic in floats. It must stay below the spread of numbers that lie far from 0.
+        noise = 1e-14 * np.abs(given) + 1e-9 * np.fmin(np.abs(given), found["deviation"])
         of_sums, chances = np.where(np.abs(given) > 1, _SUM_BY_CHANCE, 1), []
         for name, computed in found.items():
             # A whole number is taken for a rounded one only where a title announces a mean.
             allowed = np.where((slack < 0.5) | (is_named and name == "mean"), slack, 0)
-            fits = np.abs(given - computed) <= allowed + 1e-9 * np.abs(given)
+            fits = np.abs(given - computed) <= allowed + noise
             if (is_named or name in _UNTITLED) and 2 * fits.sum() > len(self._figures):
                 chances.append(float(np.prod((of_sums if name == "sum" else of_others)[fits])))
         return min(chances, default=None)
