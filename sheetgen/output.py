@@ -22,6 +22,15 @@ _CAUSES = {
 }
 
 
+class OutputExists(InputError):
+    def __init__(self, path: Path) -> None:
+        self.path, self._message = path, t("output.exists", file=path)
+        super().__init__(path)
+
+    def __str__(self) -> str:
+        return self._message
+
+
 def choose_output(
     output: str | Path | None,
     inputs: Sequence[object],
@@ -37,7 +46,9 @@ def choose_output(
     paths = [Path(x) for x in inputs if isinstance(x, str | os.PathLike) and x != "-"]
     try:
         path = _default(paths, tag, suffix) if output is None else Path(output)
-        if fault := _fault(path, paths, force, suffix):
+        if (fault := _fault(path, paths, force, suffix)) == "exists":
+            raise OutputExists(path)
+        if fault:
             raise InputError(t(f"output.{fault}", file=path, folder=path.parent, suffix=suffix))
     except OSError as error:
         raise _refusal(error.filename, error) from error

@@ -29,6 +29,7 @@ from sheetgen.lab.results.record import WORKBOOK
 from sheetgen.lab.returns.paper import Refusal
 from sheetgen.lab.setup.spec import LARGEST_GROUP
 from sheetgen.locales import current_language, t
+from sheetgen.output import OutputExists
 
 Answer = dict[str, Any]
 _ANNOTATED = Path("annotated")
@@ -123,8 +124,8 @@ def _preview(settings: Answer) -> Answer:
 def _handed_out(*, force: bool) -> tuple[str, ...]:
     try:
         return commands.handout(HERE, force=force, lang=current_language()).notes
-    except InputError as error:
-        if str(error) != t("output.exists", file=GROUPS):  # it would have to deal again
+    except OutputExists as error:
+        if error.path.name != GROUPS:  # it would have to deal again
             raise
         return (t("app.handout.none_missing"),)
 

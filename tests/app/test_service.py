@@ -165,6 +165,15 @@ def test_points_follow_their_answer_when_a_question_is_removed(first, kept, tmp_
     assert lab["marks"]["students"][0]["total"] == kept
 
 
+def test_a_second_handout_deals_nothing_again(tmp_path):
+    folder = pair(tmp_path / "mine", "classifier", lang="en")
+    archive = Path(shutil.make_archive(tmp_path / "kept", "zip", folder))
+    lab = ask("teach", task="open", files=[upload("kept.zip", archive.read_bytes())])
+    lab = ask("teach", task="handout", lab=lab["lab"])
+    again = ask("teach", task="handout", lab=lab["lab"])
+    assert again["notes"] == ["Every student already has a workbook."]
+
+
 def test_a_wide_table_shows_every_column_that_has_a_role():
     names = [f"ann{n}" for n in range(70)]
     rows = (",".join("xy"[n % (item + 2) > 0] for n in range(70)) for item in range(4))
