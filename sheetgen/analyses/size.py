@@ -19,6 +19,9 @@ class Limits(Struct, frozen=True):
     chart_points: int = 300  # more are slow to draw, and look no different
     chart_dots: int = 2_000
     summarised_pairs: int = 6
+    listed_confusions: int = 5
+    # What fits a sheet of 16,384 columns.
+    columns: int = 10_000  # of one kind
 
     # What fits a formula of 8,192 characters, where it has a term for each label.
     exact_labels: int = 30
@@ -42,7 +45,6 @@ class Limits(Struct, frozen=True):
 
 
 LIMITS = Limits()
-_MOST_COLUMNS = 10_000  # of one kind, on a sheet of 16,384
 
 
 def pairs_annotators(annotators: int) -> bool:
@@ -83,6 +85,10 @@ def summarised_pairs(pairs: int) -> int:
     return min(pairs, LIMITS.summarised_pairs)
 
 
+def listed_confusions(labels: int) -> int:
+    return min(labels * (labels - 1) // 2, LIMITS.listed_confusions)
+
+
 def ranks_measurements(items: int) -> bool:
     return items <= LIMITS.ranked_items
 
@@ -92,7 +98,7 @@ def has_differences(items: int, pairs: int) -> bool:
 
 
 def has_duels(items: int, duels: int) -> bool:
-    return items * duels <= LIMITS.duels and duels <= _MOST_COLUMNS
+    return items * duels <= LIMITS.duels and duels <= LIMITS.columns
 
 
 def recounts_scores(items: int, pairs: int) -> bool:
@@ -100,7 +106,7 @@ def recounts_scores(items: int, pairs: int) -> bool:
 
 
 def pairs_scores(items: int, pairs: int) -> bool:
-    return items * pairs <= LIMITS.paired_scores and 20 * pairs <= _MOST_COLUMNS
+    return items * pairs <= LIMITS.paired_scores and 20 * pairs <= LIMITS.columns
 
 
 def spells_out(labels: int) -> bool:

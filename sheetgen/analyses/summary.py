@@ -1,10 +1,13 @@
 """What every workbook's first sheet has: live checks, links to the other sheets, and the key."""
 
+import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.watch import watch_section
-from sheetgen.live.formula.expression import Axis, Cases, Source, add, given, let
+from sheetgen.live.formula.evaluator import Evaluator
+from sheetgen.live.formula.expression import Axis, Cases, Expr, Source, add, given, let
 from sheetgen.live.formula.functions import ABS, COUNTIF, IF, IFERROR
 from sheetgen.live.workbook.spec import Book, Cell, Grid, Highlight, Look, Part, Role, Row
 from sheetgen.live.workbook.tables import (
@@ -27,12 +30,14 @@ def assemble(
     headlines: Sequence[Part | None],
     sections: Sequence[Section | None],
     inputs: Mapping[str, Source],
-    notes: Sequence[str] = (),
-    reading: Sequence[str] = (),
+    notes: Sequence[str],
+    reading: Sequence[str],
+    evaluator: Evaluator,
+    roles: Mapping[str, Any] | None = None,
 ) -> Book:
     """A workbook that opens on a summary, whose texts are those under `key`.
 
-    `reading` is lines that say how the data was read.
+    `reading` is lines that say how the data was read, and `roles` how to read the Data sheet back.
     """
     kept = [section for section in sections if section]
     opening = sheet(key, [line(sentence("checks.all_pass"), Role.TEXT), *headlines])
@@ -50,20 +55,25 @@ def assemble(
     figures = [figure for section in kept for figure in section.figures]
     sheets = [summary, *(section.sheet for section in (*kept, watch))]
     properties = {"reading": "\n".join(reading)} if reading else {}
+    properties |= {"roles": json.dumps(roles)} if roles else {}
     figures += publish(checks.failed)
-    return Book(summary.title, sheets, figures, inputs, notes, properties)
+    return Book(summary.title, sheets, figures, inputs, notes, properties, evaluator=evaluator)
+
+
+def faults_by_key(checks: Sequence[Check]) -> dict[str, Expr]:
+    """Those of each kind of check, added up."""
+    alike: dict[str, list[Expr]] = {}
+    for check in checks:
+        alike.setdefault(check.key, []).append(ABS(check.faults))
+    # Deleting a row leaves error values in the formulas that pointed at it.
+    return {key: IFERROR(add(faults), 1) for key, faults in alike.items()}
 
 
 class _Checks:
     def __init__(self, checks: Sequence[Check]) -> None:
-        by_key: dict[str, list[Check]] = {}
-        for check in checks:
-            by_key.setdefault(check.key, []).append(check)
-        self._keys = list(by_key)
-        self._axis = Axis("check", len(by_key))
-        sums = (add(ABS(check.faults) for check in alike) for alike in by_key.values())
-        # Deleting a row leaves error values in the formulas that pointed at it.
-        self._faults = let("faults", Cases(self._axis, [IFERROR(sum_, 1) for sum_ in sums]))
+        sums = faults_by_key(checks)
+        self._keys, self._axis = [*sums], Axis("check", len(sums))
+        self._faults = let("faults", Cases(self._axis, [*sums.values()]))
         self.failed = let("failed_checks", COUNTIF(self._faults.over(self._axis), ">0"))
 
     def banner(self) -> Grid:

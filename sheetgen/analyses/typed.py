@@ -1,6 +1,5 @@
 """What users type on the Data sheet, and what lets the sheet be read back."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -14,7 +13,7 @@ from sheetgen.analyses.section import Check, sheet
 from sheetgen.data.model import GAP, Annotations, Crowd, Label, Tally
 from sheetgen.data.tables.table import unique_names
 from sheetgen.live.formula.expression import Block
-from sheetgen.live.workbook.spec import Book, Cell, Grid, Role, Sheet
+from sheetgen.live.workbook.spec import Cell, Grid, Role, Sheet
 from sheetgen.live.workbook.tables import Column
 from sheetgen.locales import t
 
@@ -64,8 +63,3 @@ def data_sheet(grid: Grid, typed: Sequence[Typed], definition: str = "") -> Shee
     page = replace(sheet("data", [grid], Role.INPUT), definition=definition)
     is_open = any("decision" in one.roles for one in typed)
     return replace(page, purpose=f"{page.purpose} {t('gold.help')}") if is_open else page
-
-
-def with_roles(book: Book, roles: Mapping[str, Any]) -> Book:
-    said = {"roles": json.dumps(roles)} if roles else {}
-    return replace(book, properties={**book.properties, **said})

@@ -23,8 +23,6 @@ from sheetgen.statistics.readings import Bands, rounded, sentence
 from sheetgen.statistics.sums import summed
 from sheetgen.statistics.undefined import Guard, or_one, unless
 
-_MOST_CONFUSIONS = 5
-
 
 class LabelKappas:
     """Fleiss' kappa of each label against all the others together."""
@@ -86,7 +84,7 @@ class WithoutEach:
 class Confusions:
     """The pairs of labels that are most often given to one item, most confused first."""
 
-    def __init__(self, coincidences: Block, categories: Categories) -> None:
+    def __init__(self, coincidences: Block, categories: Categories, listed: int) -> None:
         row, column = categories.axis, categories.twin
         pairs = list(combinations(range(row.size), 2))
         self.pair = pair = Axis("pair of labels", len(pairs))
@@ -99,7 +97,7 @@ class Confusions:
         hundredths = rounded(100 * self.times, 0)
         self.order = let("order", hundredths * MAX(self.numbers.whole()) - self.numbers)
 
-        self.top = Axis("rank", min(pair.size, _MOST_CONFUSIONS))
+        self.top = Axis("rank", listed)
         self.ranks = numbered("rank", self.top)
         found = MATCH(LARGE(self.order.whole(), self.ranks), self.order.whole(), 0)
         confused = self.ranks <= summed(firm(self.times.whole() > 0))  # or a sum of zeros

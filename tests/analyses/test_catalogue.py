@@ -273,6 +273,8 @@ FORCED = {
     "ranked_items": ("measured", 5),
     "differences": ("measured", 5),
     "duels": ("judges", 5),
+    "columns": ("judges", 5),
+    "listed_confusions": ("nominal", 2),
     "recounted_scores": ("models", 5),
     "paired_scores": ("skipping", 5),
     "exact_labels": ("coded", 2),

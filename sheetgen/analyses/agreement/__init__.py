@@ -20,7 +20,7 @@ from sheetgen.analyses.inputs import (
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.analyses.study import Contribution
 from sheetgen.analyses.summary import assemble
-from sheetgen.analyses.typed import Typed, data_sheet, with_roles
+from sheetgen.analyses.typed import Typed, data_sheet
 from sheetgen.data.datasets.matrix import Matrix
 from sheetgen.data.model import Annotations, Scale
 from sheetgen.errors import InputError
@@ -56,8 +56,10 @@ def agreement_book(
     )
     notes += found.notes
     summary = [*summary_parts(study, found), *map(small_print, notes)]
-    book = assemble("summary", summary, sections, inputs_of(study), [*data.notes, *notes], reading)
-    return replace(with_roles(book, typed.roles), evaluator=study.evaluator)
+    inputs, notes = inputs_of(study), [*data.notes, *notes]
+    return assemble(
+        "summary", summary, sections, inputs, notes, reading, study.evaluator, typed.roles
+    )
 
 
 def matrix_book(
@@ -69,7 +71,9 @@ def matrix_book(
     settings = settings_section(study.categories, (), _settings(study, found))
     sections = found.in_order(None, settings, _workings_section(found))
     summary, inputs = summary_parts(study, found), study.pair.tables.columns_by_label()
-    return assemble("crosstab.summary", summary, sections, inputs, matrix.notes, reading)
+    return assemble(
+        "crosstab.summary", summary, sections, inputs, matrix.notes, reading, study.evaluator
+    )
 
 
 def workings(study: ItemStudy, found: Contribution) -> list[Section | None]:

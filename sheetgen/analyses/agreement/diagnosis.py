@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sheetgen.analyses import size
 from sheetgen.analyses.agreement.estimates import coincidences_of, conger_of, shares_of, terms_of
 from sheetgen.analyses.agreement.pair_tables import item_terms
 from sheetgen.analyses.agreement.study import AgreementStudy, ItemStudy
@@ -49,7 +50,7 @@ def contribute(study: AgreementStudy) -> Contribution:
     workings: list[Part] = []
     confusions, weights = None, {}
     if (matrix := coincidences_of(study)) and study.label.size > 2:
-        confusions = Confusions(matrix, study.categories)
+        confusions = Confusions(matrix, study.categories, size.listed_confusions(study.label.size))
         parts += _confusions(confusions)
     if isinstance(study, ItemStudy) and study.votes:
         names = study.votes.header

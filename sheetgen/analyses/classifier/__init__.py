@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from sheetgen.analyses.classifier import input_sheets
 from sheetgen.analyses.classifier.study import ClassifierStudy
 from sheetgen.analyses.summary import assemble
@@ -28,8 +26,9 @@ def classifier_book(
     coded = [t("notes.coded", sheet=t("codes.name"))] if is_coded else []
     summary, inputs = [*found.summary, *found.charts[-1:]], input_sheets.inputs(study)
     notes = [*data.notes, *coded, *found.notes, *_reversed(study)]
-    book = assemble("classifier.summary", summary, sections, inputs, notes, reading)
-    return replace(book, evaluator=study.evaluator)
+    return assemble(
+        "classifier.summary", summary, sections, inputs, notes, reading, study.evaluator
+    )
 
 
 def _reversed(study: ClassifierStudy) -> list[str]:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from sheetgen.analyses import size
 from sheetgen.analyses.codebook.chapter import Chapter
 from sheetgen.analyses.codebook.disagreements import disagreements
@@ -14,7 +12,7 @@ from sheetgen.analyses.inputs import settings_section
 from sheetgen.analyses.scope import Scope
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.analyses.summary import assemble
-from sheetgen.analyses.typed import data_sheet, with_roles
+from sheetgen.analyses.typed import data_sheet
 from sheetgen.data.limits import MAX_GRID, MAX_ROWS, guard_size
 from sheetgen.data.model import Annotations, Codebook, Panel
 from sheetgen.live.workbook.spec import Book, Part, Role
@@ -53,8 +51,10 @@ def codebook_book(codebook: Codebook, spare_rows: int = 0, reading: Sequence[str
     own_notes = [t("codebook.brief", n=len(every))] * is_brief
     summary = [*overview.summary(), *map(small_print, own_notes)]
     notes = [*codebook.notes, *own_notes]
-    book = assemble("codebook.summary", summary, sections, inputs, notes, reading)
-    return replace(with_roles(book, _roles(chapters)), evaluator=common.evaluator)
+    roles = _roles(chapters)
+    return assemble(
+        "codebook.summary", summary, sections, inputs, notes, reading, common.evaluator, roles
+    )
 
 
 def _headers(data: Annotations) -> list[str]:

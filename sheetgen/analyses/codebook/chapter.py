@@ -1,6 +1,5 @@
 """All that one variable brings to a codebook's workbook."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
@@ -16,10 +15,11 @@ from sheetgen.analyses.scope import Scope, on_one_sheet
 from sheetgen.analyses.section import Check, Section
 from sheetgen.analyses.sets.disagreements import commonest
 from sheetgen.analyses.sets.study import SetStudy
+from sheetgen.analyses.summary import faults_by_key
 from sheetgen.analyses.typed import Typed
 from sheetgen.data.model import Annotations, Panel
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source, Words, add, let
-from sheetgen.live.formula.functions import ABS, IF, IFERROR, INDEX, ISNUMBER, MAX, N
+from sheetgen.live.formula.expression import Axis, Expr, Source, Words, add, let
+from sheetgen.live.formula.functions import IF, INDEX, ISNUMBER, MAX, N
 from sheetgen.live.workbook.spec import Cell, Chart, Grid, Highlight, Look, Part, Role, Row
 from sheetgen.live.workbook.tables import count, listing, name, small_print
 from sheetgen.locales import t
@@ -50,7 +50,9 @@ class Chapter:
         self.labels = [scope.named(grid) for grid in read.label_list]
 
         self.figures = scope.figures(read.sections)
-        faults = _by_key([*read.checks, *(c for one in read.sections for c in one.checks)])
+        # A cell for each kind of check, so that the Summary adds up one for each variable.
+        every = [*read.checks, *(check for one in read.sections for check in one.checks)]
+        faults = {key: let(key, total) for key, total in faults_by_key(every).items()}
         self.faults = let("faults", add(faults.values()) if faults else 0)
         self.checks = [Check(key, block) for key, block in faults.items()]
         rows = [
@@ -127,14 +129,6 @@ def _joined(cells: Source, annotator: Axis, has_fractions: bool) -> Expr:
 def _as_text(cell: Source) -> Expr:
     """Joined as it is, 2.5 would be spelt as the program's locale has it."""
     return IF(ISNUMBER(cell), decimal(N(cell)), cell)
-
-
-def _by_key(checks: Sequence[Check]) -> dict[str, Block]:
-    """A cell for each kind of check, so that the Summary adds up one for each variable."""
-    alike = defaultdict(list)
-    for check in checks:
-        alike[check.key].append(ABS(check.faults))
-    return {key: let(key, IFERROR(add(faults), 1)) for key, faults in alike.items()}
 
 
 def _links(*sheets: str) -> Grid:

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from sheetgen.analyses.resample import input_sheets
 from sheetgen.analyses.resample.study import ResampleStudy
 from sheetgen.analyses.summary import assemble
-from sheetgen.analyses.typed import with_roles
 from sheetgen.data.datasets.features import Examples
 from sheetgen.live.workbook.spec import Book
 from sheetgen.locales import t
@@ -23,9 +20,10 @@ def resample_book(data: Examples, reading: Sequence[str] = ()) -> Book:
     )
     coded = [t("notes.coded", sheet=t("resample.preparation.name"))] if sample.classes.coded else []
     notes = [*data.notes, *coded, *found.notes]
-    book = assemble("resample.summary", found.summary, sections, sample.inputs(), notes, reading)
-    book = replace(book, evaluator=study.evaluator)
-    if not data.groups:
-        return book
-    roles = {"features": data.features, "gold": data.gold.header, "group": data.groups.header}
-    return with_roles(book, roles)
+    roles = None
+    if data.groups:
+        roles = {"features": data.features, "gold": data.gold.header, "group": data.groups.header}
+    summary, inputs = found.summary, sample.inputs()
+    return assemble(
+        "resample.summary", summary, sections, inputs, notes, reading, study.evaluator, roles
+    )

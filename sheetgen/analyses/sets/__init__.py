@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from sheetgen.analyses.agreement.summary_sheet import headline_table
 from sheetgen.analyses.common import Common
 from sheetgen.analyses.inputs import by_header, settings_section
@@ -12,7 +10,7 @@ from sheetgen.analyses.sets.splits import split_columns
 from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution
 from sheetgen.analyses.summary import assemble
-from sheetgen.analyses.typed import Typed, data_sheet, with_roles
+from sheetgen.analyses.typed import Typed, data_sheet
 from sheetgen.data.model import NO_LABEL, Annotations
 from sheetgen.live.formula.expression import Block, Source
 from sheetgen.live.workbook.spec import Book, Cell, Number, Part, Role
@@ -28,8 +26,9 @@ def sets_book(data: Annotations, spare_rows: int = 0, reading: Sequence[str] = (
     settings = settings_section(study.categories, (), study.standards.parts())
     sections = found.in_order(Section(page, (), [below]), settings, *long_workings(study, found))
     summary, notes = summary_parts(study, found), [*data.notes, *found.notes]
-    book = assemble("summary", summary, sections, inputs_of(study), notes, reading)
-    return replace(with_roles(book, typed.roles), evaluator=study.evaluator)
+    return assemble(
+        "summary", summary, sections, inputs_of(study), notes, reading, study.evaluator, typed.roles
+    )
 
 
 def summary_parts(study: SetStudy, found: Contribution) -> list[Part | None]:

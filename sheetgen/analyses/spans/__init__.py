@@ -34,8 +34,8 @@ def spans_book(data: Spans, reading: Sequence[str] = ()) -> Book:
     notes = [*found.notes, *[t("spans.overlaps.left_out")] * (not study.is_lenient)]
     summary = [*_summary(study, found), *map(small_print, notes)]
     inputs = by_header(marks.cells, study.rater)
-    book = assemble("spans.summary", summary, sections, inputs, [*data.notes, *notes], reading)
-    return replace(book, evaluator=study.evaluator)
+    notes = [*data.notes, *notes]
+    return assemble("spans.summary", summary, sections, inputs, notes, reading, study.evaluator)
 
 
 def _summary(study: SpanStudy, found: Contribution) -> list[Part | None]:
