@@ -205,3 +205,10 @@ def test_the_confidence_of_the_predicted_class():
 def test_untidy_predictions(rows, accuracy):
     report, _ = outcome(rows, sheetgen.classifier)
     assert [f.value for f in report.figures if f.name == "accuracy"] == [pytest.approx(accuracy)]
+
+
+def test_empty_headers_beside_numbered_ones(read):
+    rows = [["id", 2, 3, "", ""], *zip(IDS, A, B, A, B, strict=True)]
+    assert read(as_csv(rows), header=1, annotators=["2", "3"]).votes.annotators == ("2", "3")
+    with pytest.raises(InputError, match="--annotators"):
+        read(as_csv(rows), header=1)
