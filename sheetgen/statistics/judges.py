@@ -108,7 +108,7 @@ class AlternativeTest:
     """Calderon, Reichart and Dror (2025). A tie is a win for both."""
 
     def __init__(self, duels: Crossed, lead: Block, epsilon: Expr, item: Axis) -> None:
-        self.lead, column = lead, lead.over(item)
+        column = lead.over(item)
         self.n = n = let("items", COUNT(column))
         few = Guard(n < FEWEST_ITEMS, "few_duels")
         self.wins = let("judge wins", unless(COUNTIF(column, "<1") / n, few))

@@ -28,7 +28,7 @@ class WeightedKappa:
     def __init__(
         self, cohen: Cohen, weights: Weights, confidence: Confidence, bands: Bands
     ) -> None:
-        table, self.weights = cohen.table, weights
+        table = cohen.table
         row, column, w = table.row, table.column, weights.weights
         self.n = n = let("n", table.total)
         empty = cohen.empty

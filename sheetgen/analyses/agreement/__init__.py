@@ -9,6 +9,7 @@ from sheetgen.analyses.agreement.study import AgreementStudy, ItemStudy, TableSt
 from sheetgen.analyses.agreement.summary_sheet import summary_parts
 from sheetgen.analyses.catalogue import PARTS
 from sheetgen.analyses.codes import codes_section
+from sheetgen.analyses.common import Common
 from sheetgen.analyses.inputs import (
     bands_parts,
     by_header,
@@ -38,7 +39,7 @@ def agreement_book(
     spare_rows: int = 0,
     reading: Sequence[str] = (),
 ) -> Book:
-    study = ItemStudy(data, parts, spare_rows)
+    study = ItemStudy(data, parts, Common.of(data, spare_rows))
     if not (data.categorical or data.judges or any(analysis.part for analysis in study.chosen)):
         raise InputError(t("options.continuous"))
     found = study.gathered()

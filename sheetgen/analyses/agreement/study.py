@@ -129,14 +129,13 @@ class ItemStudy(AgreementStudy):
         self,
         data: Annotations,
         parts: Collection[str],
-        spare_rows: int,
-        common: Common | None = None,
+        common: Common,
         catalogue: Catalogue = AGREEMENT,
     ) -> None:
         self.guard_ratings(data.labels, data.scale)
         self.data, self.scale, self.values = data, data.scale, data.labels
-        self.common = common or Common.of(data, spare_rows)
-        self.items, self.standards = self.common.items, self.common.standards
+        self.common = common
+        self.items, self.standards = common.items, common.standards
         self.item = self.items.axis
         self.categories = Categories(data.labels if data.categorical else ())
         self.label = self.categories.axis
@@ -173,7 +172,7 @@ class ItemStudy(AgreementStudy):
             "pooled": self.gold and not self.with_gold,
         }
         super().__init__(catalogue, facts, parts)
-        self.evaluator = self.common.evaluator
+        self.evaluator = common.evaluator
         self.pairings = [*filter(None, [self.with_gold, self.pairs])] if self.has("cohen") else []
 
     def _labelled(self, headers: Sequence[str], codes: Codes, *across: Axis) -> Labelled:

@@ -29,7 +29,7 @@ def codebook_book(codebook: Codebook, spare_rows: int = 0, reading: Sequence[str
     chapters, is_brief = [], not size.details_variables(len(every))
     for number, (name, data) in enumerate(codebook.variables.items(), 1):
         own = common._replace(variable=name, headers=() if codebook.is_long else _headers(data))
-        chapters.append(Chapter(Scope(name, number), data, spare_rows, own, is_brief))
+        chapters.append(Chapter(Scope(name, number), data, own, is_brief))
     overview = Overview(chapters, common.standards)
 
     grid, below = items.table([column for one in chapters for column in one.typed.columns])

@@ -34,17 +34,11 @@ class ByItem(Struct, frozen=True):
 
 
 class Chapter:
-    def __init__(
-        self, scope: Scope, data: Annotations, spare_rows: int, common: Common, is_brief: bool
-    ) -> None:
+    def __init__(self, scope: Scope, data: Annotations, common: Common, is_brief: bool) -> None:
         self.scope, self.data = scope, data
         scale = t("codebook.sets" if data.sets else f"scales.{data.scale}")
         self.title = f"{scope.variable} ({scale})"
-        read = (
-            _of_sets(data, spare_rows, common)
-            if data.sets
-            else _of_labels(data, spare_rows, common, is_brief)
-        )
+        read = _of_sets(data, common) if data.sets else _of_labels(data, common, is_brief)
         self.typed, self.by_item = read.typed, read.by_item
         self.inputs = {common.title(header): cells for header, cells in read.inputs.items()}
         self.labels = [scope.named(grid) for grid in read.label_list]
@@ -82,10 +76,10 @@ class _Read(Struct, frozen=True):
     by_item: ByItem | None
 
 
-def _of_labels(data: Annotations, spare_rows: int, common: Common, is_brief: bool) -> _Read:
+def _of_labels(data: Annotations, common: Common, is_brief: bool) -> _Read:
     is_pair = isinstance(data.votes, Panel) and len(data.votes.annotators) == 2
     catalogue = of_a_variable(AGREEMENT, brief=is_brief, pairs=is_pair or bool(data.gold))
-    study = ItemStudy(data, PARTS, spare_rows, common, catalogue)
+    study = ItemStudy(data, PARTS, common, catalogue)
     found, typed = study.gathered(), agreement.typed_columns(study, to_settle=True)
     sections = [*filter(None, [*found.sections, *agreement.workings(study, found)])]
     headlines = [*summary_parts(study, found), *map(small_print, found.notes)]
@@ -102,8 +96,8 @@ def _of_labels(data: Annotations, spare_rows: int, common: Common, is_brief: boo
     return _Read(typed, agreement.inputs_of(study), headlines, sections, grids, checks, by_item)
 
 
-def _of_sets(data: Annotations, spare_rows: int, common: Common) -> _Read:
-    study = SetStudy(data, spare_rows, common, of_a_variable(SETS))
+def _of_sets(data: Annotations, common: Common) -> _Read:
+    study = SetStudy(data, common, of_a_variable(SETS))
     found, by_item = study.gathered(), None
     if "several" in study.facts:
         most = MAX(study.answers.runs(study.whole.same))

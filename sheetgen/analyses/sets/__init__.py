@@ -19,7 +19,7 @@ from sheetgen.locales import t
 
 
 def sets_book(data: Annotations, spare_rows: int = 0, reading: Sequence[str] = ()) -> Book:
-    study = SetStudy(data, spare_rows, Common.of(data, spare_rows))
+    study = SetStudy(data, Common.of(data, spare_rows))
     found, typed = study.gathered(), typed_columns(study)
     grid, below = study.items.table(typed.columns)
     page = data_sheet(grid, [typed], typing_help(study))

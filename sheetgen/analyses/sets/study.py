@@ -18,9 +18,7 @@ from sheetgen.statistics.sets import SplitSets, WholeSets
 
 
 class SetStudy(Study):
-    def __init__(
-        self, data: Annotations, spare_rows: int, common: Common, catalogue: Catalogue = SETS
-    ) -> None:
+    def __init__(self, data: Annotations, common: Common, catalogue: Catalogue = SETS) -> None:
         assert data.sets and not isinstance(data.votes, Tally)
         self.data, self.common, self.separator = data, common, data.sets.separator
         self.items, self.item, self.standards = common.items, common.items.axis, common.standards
@@ -43,7 +41,8 @@ class SetStudy(Study):
         self.split = SplitSets(answered, Words(self.separator), self._places, self.categories)
 
         self.distinct = len(np.setdiff1d(data.votes.codes, [GAP]))
-        self.room = min(size.set_rows(self.distinct, spare_rows * width), row.size)
+        spare_cells = (n - len(data.items.cells)) * width
+        self.room = min(size.set_rows(self.distinct, spare_cells), row.size)
         self.room = min(self.room, 2**self.label.size)
         facts: dict[Fact, object] = {
             "several": width > 1,
