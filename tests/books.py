@@ -7,7 +7,7 @@ from portability import breaches
 
 from sheetgen.live.references import Area
 from sheetgen.readback.recalc.cells import ErrorValue, same_value
-from sheetgen.readback.recalc.embedded import Calculator, Formualizer
+from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.engines import open_book, or_raise
 
 
@@ -16,9 +16,16 @@ def stored(path):
     return open_book(Path(path)).stored
 
 
+def recalculated(books, engine=None):
+    """The default engine is formualizer."""
+    if engine:
+        return [*map(or_raise, engine.recalculate(books))]
+    return [Calculator(book).values() for book in books]
+
+
 def recomputed(path, engine=None):
-    """The values that an engine finds, by reference. The default engine is formualizer."""
-    return or_raise((engine or Formualizer()).recalculate([open_book(Path(path))])[0])
+    """The values that an engine finds, by reference."""
+    return recalculated([open_book(Path(path))], engine)[0]
 
 
 def formula(path, reference):
@@ -64,8 +71,7 @@ def assert_live(paths, engine=None):
     books = [open_book(Path(path)) for path in ([paths] if isinstance(paths, Path) else paths)]
     assert books, "no workbook"
     wrong = []
-    for book, result in zip(books, (engine or Formualizer()).recalculate(books), strict=True):
-        values = or_raise(result)
+    for book, values in zip(books, recalculated(books, engine), strict=True):
         assert any(book.formulas.values()), f"{book.path.name} has no formula"
         for sheet, row, column in book.formula_cells():
             old, new = book.stored.at(sheet, row, column), values.at(sheet, row, column)

@@ -4,7 +4,7 @@ import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal, get_args
 
 from sheetgen.data.limits import MAX_FILE_BYTES
 from sheetgen.errors import InputError
@@ -16,9 +16,13 @@ from sheetgen.readback.audit.identities import Identities
 from sheetgen.readback.audit.targets import SheetMoves
 from sheetgen.readback.audit.values import added_formulas, failed_checks, read_figure, value_faults
 from sheetgen.readback.manifest import read_manifest
-from sheetgen.readback.recalc.engines import EngineName, Upload, engine_named, open_book, or_raise
-from sheetgen.readback.recalc.twins import without_twins
+from sheetgen.readback.recalc.embedded import Calculator
+from sheetgen.readback.recalc.engines import Upload, open_book, or_raise
+from sheetgen.readback.recalc.libreoffice import LibreOffice
+from sheetgen.readback.recalc.repeats import without_repeats
 from sheetgen.result import Report
+
+EngineName = Literal["formualizer", "libreoffice"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,8 @@ def check(
     sheetgen workbook, or is damaged.
     """
     with language(lang):
-        calculator = engine_named(engine)
+        if engine not in (known := get_args(EngineName)):
+            raise InputError(t("recalc.engine", given=engine, known=", ".join(known)))
         opened = open_book(_file(book))
         manifest = read_manifest(opened.as_typed(SHEET), str(opened.path))
         added, moves = added_formulas(opened, manifest), SheetMoves.of(manifest)
@@ -53,9 +58,12 @@ def check(
         # Formulas that are all as they were written form no circle.
         if engine == "formualizer" and not (added or in_formulas or moves.sheets):
             tables = (region.place.now for region in manifest.regions if region.place.now)
-            versions[:0] = filter(None, [without_twins(opened, tables)])
+            versions[:0] = filter(None, [without_repeats(opened, tables)])
         for version in versions:
-            values = or_raise(calculator.recalculate([version])[0])
+            if engine == "formualizer":
+                values = Calculator(version).values()
+            else:
+                values = or_raise(LibreOffice().recalculate([version])[0])
             if not (in_values := [*value_faults(opened, values, added)]):
                 break
         identities = Identities(opened, manifest, values)

@@ -22,5 +22,5 @@ def adapt(new_model: Callable[[str], ironcalc.IronModel]) -> None:
     vars(concurrent.futures)["ThreadPoolExecutor"] = _AtOnce
     ironcalc.IronCalculator.new_model = staticmethod(new_model)
     embedded = ModuleType("sheetgen.readback.recalc.embedded")
-    vars(embedded).update(Calculator=ironcalc.IronCalculator, Formualizer=ironcalc.IronEngine)
+    vars(embedded).update(Calculator=ironcalc.IronCalculator)
     sys.modules[embedded.__name__] = embedded

@@ -106,14 +106,3 @@ class IronCalculator:
             found = ErrorValue(value[0]) if isinstance(value, list) else value
             self._set((sheet, int(row), int(column)), found)
         return CellValues({name: list(map(list, rows)) for name, rows in self._sheets.items()})
-
-
-class IronEngine:
-    def recalculate(self, books: Sequence[SavedBook]) -> list[CellValues | InputError]:
-        results: list[CellValues | InputError] = []
-        for book in books:
-            try:
-                results.append(IronCalculator(book).values())
-            except InputError as error:
-                results.append(error)
-        return results

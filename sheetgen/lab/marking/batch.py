@@ -1,7 +1,7 @@
 """Many files marked at once, on every core."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from sheetgen import progress
@@ -11,7 +11,7 @@ from sheetgen.lab.marking.judge import Judge
 from sheetgen.lab.marking.marks import Mark, mark_of
 from sheetgen.lab.marking.trials import changed_copy
 from sheetgen.lab.processes import in_shares
-from sheetgen.lab.returns.paper import SECONDS, Refusal, open_papers, path_of
+from sheetgen.lab.returns.paper import SECONDS, Refusal, open_papers, path_of, refusing
 from sheetgen.locales import t
 from sheetgen.readback.recalc.book import stored_values
 from sheetgen.readback.recalc.engines import Upload, or_raise
@@ -34,22 +34,15 @@ def _marked(files: Files, lab: Lab) -> Marked:
     marks: dict[Path, Mark] = {}
     refused: list[Refusal] = []
     doubtful: list[Judge] = []
-
-    @contextmanager
-    def surviving(file: Path) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # whatever a file leads to, the batch goes on
-            marks.pop(file, None)
-            refused.append(Refusal.of(file, error))
-
     for paper in open_papers(files, lab, office, refused):
-        with surviving(paper.file):
+        with refusing(paper.file, refused):
             judge = Judge(paper)
-            marks[paper.file] = mark_of(judge)
+            mark = mark_of(judge)
             doubtful += [judge] * judge.wants_second_opinion
+            marks[paper.file] = mark
     for judge in _heard(doubtful, office) if doubtful and find_soffice() else ():
-        with surviving(judge.paper.file):
+        del marks[judge.paper.file]
+        with refusing(judge.paper.file, refused):
             marks[judge.paper.file] = mark_of(judge)
     return list(marks.values()), refused
 

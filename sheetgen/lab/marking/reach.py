@@ -58,13 +58,7 @@ class Reach:
     def _formulas_in(self, area: Area) -> list[Address]:
         if area not in self._formulas:
             on_sheet = self._paper.book.formulas.get(area.sheet, Formulas())
-            rows, columns = area.rows, area.columns
-            few = area.positions() if len(rows) * len(columns) < len(on_sheet) else on_sheet
-            self._formulas[area] = [
-                (area.sheet, *at)
-                for at in few
-                if at in on_sheet and at[0] in rows and at[1] in columns
-            ]
+            self._formulas[area] = [(area.sheet, *at) for at in sorted(on_sheet.inside(area))]
         return self._formulas[area]
 
     def _closure(self, start: list[Address], *, through_ours: bool) -> list[Address]:

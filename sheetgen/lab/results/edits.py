@@ -11,7 +11,7 @@ from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Address, Area
 from sheetgen.locales import language, t
 from sheetgen.readback.recalc.book import SavedBook
-from sheetgen.readback.recalc.cells import CellValues
+from sheetgen.readback.recalc.cells import CellValues, as_text
 from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.engines import open_book
 
@@ -39,8 +39,7 @@ def read_edits(saved: Iterable[Path], record: MarksRecord, notes: list[str]) -> 
 
 
 def _edited_rows(book: SavedBook, listing: Listing) -> Iterator[tuple[ListedStudent, Edits]]:
-    has_values = any(book.stored.at(*cell) is not None for cell in book.formula_cells())
-    path, values = book.path, book.stored if has_values else Calculator(book).values()
+    path, values = book.path, book.stored if book.has_values else Calculator(book).values()
     sheet, top, columns = _table(path, values, listing.headings)
     added = _added_columns(values, sheet, top, listing)
     students = {fold(student.label): student for student in listing.students}
@@ -90,8 +89,7 @@ def _added_columns(values: CellValues, sheet: str, top: int, listing: Listing) -
         shown = [t(f"lab.column.{word}") for word in _ONLY_SHOWN]
     ours, added = set(map(_heading, [*listing.headings.values(), *shown])), dict[str, int]()
     for column in range(1, max(map(len, values.sheets[sheet])) + 1):
-        value = values.at(sheet, top, column)
-        heading = tidy(f"{value:.15g}" if isinstance(value, float) else str(value or ""))
+        heading = tidy(as_text(values.at(sheet, top, column)))
         if _heading(heading) in ours:
             ours.remove(_heading(heading))
         else:
@@ -114,21 +112,10 @@ class _EditedRow:
             }
 
     def text(self, key: str) -> str:
-        value = self._values.at(*self._cells[key]) if key in self._cells else None
-        return (
-            ""
-            if value is None
-            else f"{value:.15g}"
-            if isinstance(value, float)
-            else tidy(str(value))
-        )
-
-    def _formula(self, key: str) -> str:
-        sheet, row, column = self._cells[key]
-        return self._book.formulas[sheet].get((row, column), "")
+        return tidy(as_text(self._values.at(*self._cells[key]))) if key in self._cells else ""
 
     def is_typed(self, key: str) -> bool:
-        return bool(self.text(key)) and not self._formula(key)
+        return bool(self.text(key)) and not self._book.formula(self._cells[key])
 
     def _number(self, key: str) -> float | None:
         number = parse_number(self.text(key))
@@ -152,7 +139,7 @@ class _EditedRow:
             key.removeprefix(STEP): self._number(key) for key in self._cells if key.startswith(STEP)
         }
         adjustment, fixed, own = map(self._number, ("adjustment", "fixed", "own"))
-        formula = self._formula("total")
+        formula = self._book.formula(self._cells["total"])
         if not (formula or self.text("total")):  # cleared, to give no mark
             points, adjustment, fixed, counts = dict.fromkeys(points), None, None, counts or None
         elif not formula and self._number("total") == 0 and not student.points:

@@ -27,13 +27,14 @@ from sheetgen.lab.handouts.ticket import EDITION, Ticket
 from sheetgen.lab.handouts.workbook import Handout, write_handout
 from sheetgen.lab.returns.finding import Returns
 from sheetgen.lab.returns.labels import labels_in
-from sheetgen.lab.returns.paper import SECONDS, Paper, Refusal, open_papers
+from sheetgen.lab.returns.paper import SECONDS, Paper, Refusal, open_papers, refusing
 from sheetgen.lab.returns.senders import sent_by
 from sheetgen.lab.returns.values import PaperValues
 from sheetgen.lab.setup.loading import own_files
 from sheetgen.lab.setup.people import People
 from sheetgen.lab.setup.roster import read_gradebook, read_roster
 from sheetgen.lab.setup.spec import FILE
+from sheetgen.live.workbook.recall import Memory
 from sheetgen.locales import current_language, language, t
 from sheetgen.readback.recalc.libreoffice import LibreOffice
 
@@ -83,22 +84,18 @@ def merge(
         notes: list[str] = []
         groups: dict[int, list[_Annotated]] = {}
         for paper in open_papers(files, lab, LibreOffice(seconds=SECONDS), refused):
-            try:
+            with refusing(paper.file, refused):
                 author = _author(paper, people)
-            except InputError as error:
-                refused.append(Refusal.of(paper.file, error))
-                continue
-            labels = labels_in(paper, PaperValues(paper, paper.book.stored))
-            group = groups.setdefault(paper.ticket.group, [])
-            if group and group[0].ticket.deal != paper.ticket.deal:
-                refused.append(Refusal(paper.file, t("lab.merge.other_deal", other=group[0].file)))
-                continue
-            group.append(
-                _Annotated(paper.file, paper.ticket, author, labels.codes, paper.typed_names)
-            )
-            if labels.unknown:
-                cells = listed(labels.unknown, quote=False)
-                notes.append(t("lab.merge.unknown", file=paper.file, cells=cells))
+                labels = labels_in(paper, PaperValues(paper, paper.book.stored))
+                group = groups.setdefault(paper.ticket.group, [])
+                if group and group[0].ticket.deal != paper.ticket.deal:
+                    raise InputError(t("lab.merge.other_deal", other=group[0].file))
+                group.append(
+                    _Annotated(paper.file, paper.ticket, author, labels.codes, paper.typed_names)
+                )
+                if labels.unknown:
+                    cells = listed(labels.unknown, quote=False)
+                    notes.append(t("lab.merge.unknown", file=paper.file, cells=cells))
         joined = {number: _joined(groups[number], notes) for number in sorted(groups)}
         with language(lab.spec.language):
             paths = {
@@ -109,14 +106,16 @@ def merge(
                 for number in joined
             }
         prepare([path for pair in paths.values() for path in pair], found.on_disk, force=force)
-        merged = []
+        merged, memory = [], Memory()
         with language(lab.spec.language):
             for number, codes in joined.items():
                 ticket = replace(groups[number][0].ticket, holder=None, edition=EDITION)
                 exercise = Exercise(lab.spec, lab.lesson(ticket, codes))
                 names = _typed_names(groups[number])
                 merged.append(
-                    write_handout(exercise, ticket, *paths[number], names, memory={}, force=force)
+                    write_handout(
+                        exercise, ticket, *paths[number], names, memory=memory, force=force
+                    )
                 )
         shares = [
             (students[0], workbook.file.name, workbook.file.read_bytes())

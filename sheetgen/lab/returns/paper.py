@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,7 +31,7 @@ from sheetgen.locales import language, t
 from sheetgen.progress import tracked
 from sheetgen.readback.manifest import read_manifest
 from sheetgen.readback.recalc.book import SavedBook
-from sheetgen.readback.recalc.cells import CellValues, Value
+from sheetgen.readback.recalc.cells import CellValues, Value, as_text
 from sheetgen.readback.recalc.engines import Upload, open_books, or_raise
 from sheetgen.readback.recalc.libreoffice import LibreOffice
 
@@ -44,14 +44,20 @@ class Refusal:
     file: Path
     cause: str
 
-    @classmethod
-    def of(cls, file: Path, error: Exception) -> "Refusal":
-        if isinstance(error, InputError):
-            return cls(file, str(error).removeprefix(str(file)).lstrip(":\N{NO-BREAK SPACE} "))
-        return cls(file, t("lab.refused.unexpected", cause=repr(error)))
-
     def to_json(self) -> dict[str, Any]:
         return {"file": str(self.file), "cause": self.cause}
+
+
+@contextmanager
+def refusing(file: Path, refused: list[Refusal]) -> Iterator[None]:
+    """Whatever a file leads to, the batch goes on."""
+    try:
+        yield
+    except InputError as error:
+        cause = str(error).removeprefix(str(file)).lstrip(":\N{NO-BREAK SPACE} ")
+        refused.append(Refusal(file, cause))
+    except Exception as error:
+        refused.append(Refusal(file, t("lab.refused.unexpected", cause=repr(error))))
 
 
 class Paper:
@@ -73,16 +79,14 @@ class Paper:
             self.exercise = exercise = exercises.get(shape) or lab.exercise(ticket)
         if exercise.lesson.inputs:  # students enter its data, so the items dealt change no figure
             exercises[shape] = exercise
-        self.has_values = any(book.stored.at(*cell) is not None for cell in book.formula_cells())
+        self.has_values = book.has_values
         self.lost: list[str] = []  # where cells that count were deleted
-        self._sheets = self._renamed_sheets(
-            [place.written.sheet for place in manifest.inputs.values()]
-        )
-        ours = {place.written.sheet for place in manifest.inputs.values()}
-        ours |= {sheet.name for sheet in exercise.sheets} | set(self._sheets.values())
+        written = [place.written.sheet for place in manifest.inputs.values()]
+        self._sheets = self._renamed_sheets(written)
+        ours = {SHEET, *written, *self._sheets.values(), *(sheet.name for sheet in exercise.sheets)}
         with language(lab.spec.language):
-            ours |= {SHEET, t("lab.solutions.name"), t("counts.name")}  # the last, until edition 3
-            self.added_sheets = book.formulas.keys() - ours
+            ours |= {t("lab.solutions.name"), t("counts.name")}  # the last, until edition 3
+        self.added_sheets = book.formulas.keys() - ours
         self.cells: dict[Block, list[Address | None]] = {}  # in reading order; None once deleted
         self._written: dict[Block, list[Area]] = {}  # where it was handed out
         self._manifest, self.secret_gold = manifest, [lab.gold.get(x, GAP) for x in ticket.items]
@@ -99,8 +103,11 @@ class Paper:
                 raise InputError(t("lab.refused.other_steps", file=book.path, name=name))
         if numbering := exercise.lesson.numbering:
             self._put_in_order(numbering)
-        names = self._located(manifest.inputs[NAMES]) if NAMES in manifest.inputs else []
-        self.typed_names = [str(name or "").strip()[:200] for name in read(book.stored, names)]
+        names = read(book.stored, self._cells_of(NAMES))
+        self.typed_names = [str(name or "").strip()[:200] for name in names]
+
+    def _cells_of(self, key: str) -> list[Address | None]:
+        return self._located(self._manifest.inputs[key]) if key in self._manifest.inputs else []
 
     def _put_in_order(self, numbering: Block) -> None:
         """The items' rows by their numbers, if they were sorted."""
@@ -140,15 +147,10 @@ class Paper:
 
     def written(self, question: str, *, with_next: bool) -> str:
         """What a question's cell holds; `with_next`, the one that Enter leads to as well."""
-        cells = (
-            self._located(self._manifest.inputs[question])
-            if question in self._manifest.inputs
-            else []
-        )
+        cells = self._cells_of(question)
         cells += [(c[0], c[1] + 1, c[2]) for c in cells if c and with_next]
         values = (self.formula(cell) or read(self.book.stored, [cell])[0] for cell in cells)
-        texts = (f"{v:.15g}" if isinstance(v, float) else str(v) for v in values if v is not None)
-        return "\n".join(texts).strip()
+        return "\n".join(as_text(value) for value in values if value is not None).strip()
 
     @cached_property
     def blank_zeros(self) -> dict[Block, list[int]]:
@@ -258,9 +260,5 @@ def open_papers(
     batches = (files[start : start + _BATCH] for start in range(0, len(files), _BATCH))
     books = (book for batch in batches for book in open_books(batch, office))
     for file, book in zip(tracked(files, t("lab.progress.reading")), books, strict=True):
-        try:
-            paper = Paper(or_raise(book), lab, exercises)
-        except Exception as error:  # whatever a file leads to, the batch goes on
-            refused.append(Refusal.of(path_of(file), error))
-        else:
-            yield paper
+        with refusing(path_of(file), refused):
+            yield Paper(or_raise(book), lab, exercises)

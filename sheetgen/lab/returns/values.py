@@ -13,7 +13,7 @@ from sheetgen.lab.returns.paper import Paper, read
 from sheetgen.live.formula import cells as arrays
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Block, Expr, align
-from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Value, same_value
+from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Value, as_text, same_value
 from sheetgen.statistics.undefined import Measure
 
 Expected = float | str | None
@@ -82,7 +82,7 @@ class PaperValues:
         known = {spell(str(label)): label for label in categories.values}
 
         def label(value: Value) -> Value:
-            text = spell(f"{value:.15g}" if isinstance(value, float) else str(value))
+            text = spell(as_text(value))
             return None if value in (None, "") else known.get(text, text)
 
         found = {value: label(value) for value in set(self.shown[block])}

@@ -43,11 +43,16 @@ class SavedBook(Struct, frozen=True):
 
     def formula(self, cell: Address) -> str | None:
         sheet, row, column = cell
-        return self.formulas[sheet].get((row, column)) if sheet in self.formulas else None
+        return self.formulas[sheet].at(row, column) if sheet in self.formulas else None
 
     def formula_cells(self) -> Iterator[Address]:
         for sheet, formulas in self.formulas.items():
             yield from ((sheet, row, column) for row, column in formulas)
+
+    @property
+    def has_values(self) -> bool:
+        """A script's save keeps the result of no formula."""
+        return any(self.stored.at(*cell) is not None for cell in self.formula_cells())
 
     def as_typed(self, sheet: str) -> list[list[Value]]:
         """A sheet's rows, with each formula in place of its value."""

@@ -22,10 +22,13 @@ class Formulas(Mapping[Position, str]):
             grid[column][row] = text
         self.extent = height, max(grid, default=1)  # the last row and the last column
 
+    def at(self, row: int, column: int) -> str | None:
+        texts = self._grid.get(column)
+        return texts[row] or None if texts and 0 < row < len(texts) else None
+
     def __getitem__(self, cell: Position) -> str:
-        row, column = cell
-        if 0 < row <= self.extent[0] and column in self._grid and self._grid[column][row]:
-            return self._grid[column][row]
+        if formula := self.at(*cell):
+            return formula
         raise KeyError(cell)
 
     def __iter__(self) -> Iterator[Position]:
@@ -44,6 +47,11 @@ class Formulas(Mapping[Position, str]):
         """Row by row."""
         columns = [self.down(column, area.rows) for column in area.columns]
         return chain.from_iterable(zip(*columns, strict=True))
+
+    def inside(self, area: Area) -> Iterator[Position]:
+        for column in filter(area.columns.__contains__, self._grid):
+            texts = self._grid[column][area.top : area.bottom + 1]
+            yield from ((row, column) for row in compress(area.rows, texts))
 
     def outside(self, areas: Iterable[Area]) -> Iterator[Position]:
         left = {column: texts.copy() for column, texts in self._grid.items()}
@@ -91,6 +99,11 @@ class CellValues(Struct, frozen=True):
         """The value of one cell, such as `Summary!B4`."""
         (value,) = self.within(Area.parse(reference))
         return value
+
+
+def as_text(value: Value) -> str:
+    """A number as a cell shows it."""
+    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def same_value(one: Value, other: Value) -> bool:

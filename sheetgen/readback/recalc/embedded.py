@@ -151,17 +151,6 @@ class _Arrays:
             typed |= changed
 
 
-class Formualizer:
-    def recalculate(self, books: Sequence[SavedBook]) -> list[CellValues | InputError]:
-        results: list[CellValues | InputError] = []
-        for book in books:
-            try:
-                results.append(Calculator(book).values())
-            except InputError as error:
-                results.append(error)
-        return results
-
-
 def _sum(count: re.Match[str]) -> str:
     opening, listed, closing = count.groups()
     return f"SUM({','.join(f'{opening}{Area.of(c)}{closing}' for c in Area.parse(listed).cells())})"

@@ -9,16 +9,15 @@ import editing
 import openpyxl
 import pytest
 import xlsxwriter
-from books import assert_live, edited, formula, recomputed, recomputed_with, stored
+from books import assert_live, edited, formula, recalculated, recomputed, recomputed_with, stored
 from data.saving import as_ods
 from openpyxl.worksheet.formula import ArrayFormula
 
-from sheetgen import InputError
+from sheetgen import InputError, check
 from sheetgen.data.formats import opener
 from sheetgen.readback.recalc import libreoffice as office
 from sheetgen.readback.recalc.cells import ErrorValue
-from sheetgen.readback.recalc.embedded import Formualizer
-from sheetgen.readback.recalc.engines import engine_named, open_book, open_books
+from sheetgen.readback.recalc.engines import open_book, open_books
 from sheetgen.readback.recalc.libreoffice import Document, LibreOffice
 from sheetgen.result import Report
 
@@ -46,7 +45,7 @@ def saved_as(libreoffice, path, form):
 @pytest.fixture(params=["formualizer", "libreoffice"])
 def engine(request):
     embedded = request.param == "formualizer"
-    return Formualizer() if embedded else request.getfixturevalue("libreoffice")
+    return None if embedded else request.getfixturevalue("libreoffice")
 
 
 def test_planted_wrong_values_and_errors_are_caught(tmp_path, engine):
@@ -67,7 +66,7 @@ def test_planted_wrong_values_and_errors_are_caught(tmp_path, engine):
 def test_files_of_one_name_stay_apart_and_untouched(tmp_path, engine):
     paths = [write(tmp_path / str(n) / "-é b.xlsx", (f"=A1*{n}", 0), ("=1/0", 0)) for n in (1, 2)]
     before = [path.read_bytes() for path in paths]
-    results = engine.recalculate(open_books(paths))
+    results = recalculated([*open_books(paths)], engine)
     assert [values["Data!B1"] for values in results] == [2, 4]
     assert results[0]["Data!B2"] == ErrorValue("#DIV/0!")
     assert [file.read_bytes() for file in sorted(tmp_path.glob("*/*"))] == before
@@ -99,7 +98,7 @@ def test_ods_and_xls_are_read_and_bad_files_do_not_lose_the_batch(tmp_path, libr
     with zipfile.ZipFile(broken, "w") as archive:
         archive.writestr("content.xml", "<")
     paths = [cut, ods, broken, xls, tmp_path / "absent.xlsx", stale]
-    books = open_books(paths, libreoffice)
+    books = [*open_books(paths, libreoffice)]
     for path, error in zip(paths[::2], books[::2], strict=True):
         assert isinstance(error, InputError)
         assert path.name in str(error)
@@ -115,7 +114,7 @@ def test_libreoffice_does_not_follow_a_link_to_another_file(tmp_path, libreoffic
     source = write(tmp_path / "b.xlsx")
     editing.edit_all([(source, [link], path) for path in paths], tmp_path / "profile")
     write(other, ("=8", 8))
-    books = open_books(paths, libreoffice)
+    books = [*open_books(paths, libreoffice)]
     assert [book.stored["Data!B1"] for book in books] == [7, 7]
     # The file's own copy of the linked value may be lost, but the new value is never fetched.
     assert {values["Data!B1"] for values in libreoffice.recalculate(books)} <= {
@@ -125,11 +124,8 @@ def test_libreoffice_does_not_follow_a_link_to_another_file(tmp_path, libreoffic
 
 
 def test_formualizer_names_the_workbook_that_it_cannot_compute(tmp_path):
-    paths = [write(tmp_path / "link.xlsx", ("=[1]X!A1", 0)), write(tmp_path / "b.xlsx", ("=A1", 0))]
-    refused, values = Formualizer().recalculate(open_books(paths))
-    assert "link.xlsx" in str(refused)
-    assert "--engine libreoffice" in str(refused)
-    assert values["Data!B1"] == 2
+    with pytest.raises(InputError, match=r"link\.xlsx.*--engine libreoffice"):
+        recomputed(write(tmp_path / "link.xlsx", ("=[1]X!A1", 0)))
 
 
 def test_a_stray_cell_far_away_is_refused_before_memory_runs_out(tmp_path):
@@ -211,6 +207,6 @@ def test_libreoffice_is_found_off_the_path(tmp_path, monkeypatch, variable, fold
 def test_a_missing_engine_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(office, "find_soffice", lambda: None)
     with pytest.raises(InputError, match=r"b\.xlsx: LibreOffice was not found"):
-        recomputed(write(tmp_path / "b.xlsx"), engine_named("libreoffice"))
+        recomputed(write(tmp_path / "b.xlsx"), LibreOffice())
     with pytest.raises(InputError, match="formualizer, libreoffice"):
-        engine_named("excel")
+        check(tmp_path / "b.xlsx", engine="excel")

@@ -11,7 +11,7 @@ import sheetgen
 from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
 from sheetgen.readback.manifest import read_manifest
-from sheetgen.readback.recalc import twins
+from sheetgen.readback.recalc import repeats
 from sheetgen.readback.recalc.engines import Upload, open_book
 
 ROWS = range(1, 13)
@@ -19,7 +19,7 @@ ROWS = range(1, 13)
 
 @pytest.fixture(autouse=True)
 def every_table_is_long(monkeypatch):
-    monkeypatch.setattr(twins, "_LONG_TABLE", 12)
+    monkeypatch.setattr(repeats, "_LONG_TABLE", 12)
 
 
 def rewritten(xlsx, change):
@@ -40,7 +40,7 @@ def rows_left(inputs, formulas, results=(0,) * 12, change=lambda _, xml: xml):
         for row, (formula, result) in enumerate(zip(formulas, results, strict=True)):
             sheet.write_formula(row, 1, formula, None, result)
     book = open_book(Upload(Path("b.xlsx"), rewritten(file.getvalue(), change)))
-    thinned = twins.without_twins(book, [Area.parse("S!B1:B12")]) or book
+    thinned = repeats.without_repeats(book, [Area.parse("S!B1:B12")]) or book
     left = open_book(Upload(book.path, thinned.xlsx))
     assert left.stored == book.stored
     assert left.formulas["S"].items() <= book.formulas["S"].items()
@@ -83,7 +83,7 @@ def test_shared_formulas_are_written_out():
         ),
     ],
 )
-def test_equal_inputs_do_not_make_twins_of_other_formulas(formulas):
+def test_equal_inputs_do_not_make_repeats_of_other_formulas(formulas):
     assert rows_left([1] * 12, formulas) == [*ROWS]
 
 
@@ -110,9 +110,9 @@ def test_check_finds_what_a_whole_recalculation_finds(only, tmp_path, monkeypatc
         books.append(rewritten(xlsx, one_value_changed))
     book = open_book(Upload(Path("b.xlsx"), xlsx))
     tables = [region.place.now for region in read_manifest(book.as_typed(SHEET), "").regions]
-    assert twins.without_twins(book, tables)
+    assert repeats.without_repeats(book, tables)
     quickly = [sheetgen.check(book) for book in books]
-    monkeypatch.setattr(twins, "_LONG_TABLE", 1000)
+    monkeypatch.setattr(repeats, "_LONG_TABLE", 1000)
     in_full = [sheetgen.check(book) for book in books]
     assert [report.faults for report in quickly] == [report.faults for report in in_full]
     assert not quickly[0].faults

@@ -1,8 +1,8 @@
 """A long table repeats itself, so an engine can confirm its stored values from a few of its rows.
 
-Two cells of a column are twins if they store the same value, and apply the same formula to equal
-stored values. Let an engine compute one cell of each set of twins and every other formula, while
-the remaining twins hold their stored values. If it finds nothing stale then, step by step from the
+Two cells of a column are alike if they store the same value, and apply the same formula to equal
+stored values. Let an engine compute one cell of each kind and every other formula, while the cells
+that repeat them hold their stored values. If it finds nothing stale then, step by step from the
 inputs, a whole recalculation would find nothing either, as long as no formulas form a circle.
 """
 
@@ -31,8 +31,8 @@ _OF_VALUES = re.compile(
 _Columns = Callable[[str, int], Sequence[Value]]
 
 
-def without_twins(book: SavedBook, tables: Iterable[Area]) -> SavedBook | None:
-    """The book with one formula left of each set of twins in `tables`. None if it has none."""
+def without_repeats(book: SavedBook, tables: Iterable[Area]) -> SavedBook | None:
+    """The book with one formula left of each kind of cell in `tables`. None if none repeats."""
 
     @cache
     def stored(sheet: str, column: int) -> Sequence[Value]:
@@ -55,7 +55,7 @@ def without_twins(book: SavedBook, tables: Iterable[Area]) -> SavedBook | None:
 
 
 def _one_of_each(column: Area, formulas: list[str], stored: _Columns) -> set[int] | None:
-    """A row for each set of twins in the first column, if that spares half its cells."""
+    """A row for each kind of cell in the first column, if that spares half its cells."""
     try:
         results = stored(column.sheet, column.left)[column.top : column.bottom + 1]
         if None in results or 2 * len(set(results)) > len(formulas):
