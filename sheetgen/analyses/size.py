@@ -26,6 +26,7 @@ class Limits(Struct, frozen=True):
     # What fits a formula of 8,192 characters, where it has a term for each label.
     exact_labels: int = 30
     ratio_labels: int = 80
+    products: int = 32  # of up to 200 characters each
 
     # What a spreadsheet recalculates in a few seconds.
     table_cells: int = 500_000
@@ -37,6 +38,7 @@ class Limits(Struct, frozen=True):
     duels: int = 1_000_000  # one for each item, judge and annotator
     recounted_scores: int = 6_000  # items × pairs of curves, each pair counted by COUNTIFS
     paired_scores: int = 100_000  # the same by FREQUENCY, where the models skip different items
+    stepped_items: int = 5_000  # one edit changes three terms of every item
     copied_labels: int = 20_000
     live_rows: int = 2_000  # sorting by formula takes quadratic time
     live_with_spare_rows: int = 5_000  # slow, but spare rows are of no use unless new scores count
@@ -154,6 +156,11 @@ def matches_overlaps(pairs: int, overlaps: int) -> bool:
 def affords_spans(pairs: int, types: int, extents: int) -> bool:
     """Each pair counts each type over all the extents."""
     return pairs * extents <= LIMITS.summed_terms and pairs * types * 10 <= LIMITS.table_cells
+
+
+def inlines_terms(items: int, products: int) -> bool:
+    """Whether the sums over items spell out a term, of so many products, in place of its column."""
+    return items > LIMITS.stepped_items and products <= LIMITS.products
 
 
 def copies_labels(cells: int) -> bool:

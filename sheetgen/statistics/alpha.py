@@ -8,6 +8,7 @@ from msgspec import Struct
 from sheetgen.data.model import Scale
 from sheetgen.live.formula.expression import Block, Expr, Source, add, firm, let, numbered
 from sheetgen.live.formula.functions import COUNTIF, IF, MAX, MIN, SUM, SUMPRODUCT
+from sheetgen.live.formula.ranges import whole
 from sheetgen.statistics.categories import Categories
 from sheetgen.statistics.coefficients import Coefficient, ItemTerms
 from sheetgen.statistics.readings import Bands
@@ -21,13 +22,15 @@ class Disagreement(Struct, frozen=True):
     n_i: Expr  # a range
     pairable: Block  # how many labels can be paired
     within: Block  # between the item's own labels, over n_i − 1
-    between: Block  # from the item's labels to all pairable ones, over how many those are
+    between: Expr  # from the item's labels to all pairable ones, over how many those are
     largest: Expr  # the greatest possible distance
     noise: Expr | float = 0  # an expected disagreement up to this is only rounding error
     times: Expr | None = None  # a range of how many items each term stands for, if not one
 
-    def total(self, term: Block) -> Expr:
-        return SUM(term.whole()) if self.times is None else SUMPRODUCT(self.times, term.whole())
+    def total(self, term: Expr) -> Expr:
+        if self.times is not None:
+            return SUMPRODUCT(self.times, whole(term))
+        return (SUM if isinstance(term, Block) else SUMPRODUCT)(whole(term))
 
 
 class Alpha:
@@ -53,7 +56,7 @@ class Alpha:
         """Gwet's linearisation as irrCAC has it, rewritten from agreements to distances."""
         parts, n, observed = self.parts, self.parts.pairable, self.observed
         n_i, mean_n_i, expected = parts.n_i, n / self.items, self.expected * (1 - 1 / n)
-        pull = 2 * observed / expected * parts.between.whole() - parts.within.whole()
+        pull = 2 * observed / expected * whole(parts.between) - parts.within.whole()
         deviation = (pull - observed * (n_i * (1 + 1 / n) - mean_n_i / n)) / (mean_n_i * expected)
         return summed(n_i > 1 if parts.times is None else parts.times, deviation**2)
 
@@ -106,7 +109,7 @@ class LabelAlpha:
             points = labels.points.whole()
             spread = n_i * SUMPRODUCT(counts, points, points) - SUMPRODUCT(counts, points) ** 2
             within = let("within", 2 * terms.weight * spread)
-        between = terms.step("between", terms.weighed(labels.mean_distance))
+        between = terms.weighed("between", labels.mean_distance)
         self.parts = Disagreement(n_i.whole(), labels.pairable, within, between, labels.largest)
 
         # How often two annotators of an item give two labels, each item weighing 1 / (n_i − 1).

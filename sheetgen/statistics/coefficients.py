@@ -6,12 +6,13 @@ from msgspec import Struct
 
 from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Operand, Source, as_expr, let
 from sheetgen.live.formula.functions import COUNTA, IF, SQRT, SUMPRODUCT
+from sheetgen.live.formula.ranges import whole
 from sheetgen.statistics.confidence import Confidence
 from sheetgen.statistics.fleiss import Fleiss
 from sheetgen.statistics.kappa import beyond_chance
 from sheetgen.statistics.readings import Bands, sentence
 from sheetgen.statistics.sums import summed
-from sheetgen.statistics.undefined import Guard, Measure, explain, unless
+from sheetgen.statistics.undefined import Guard, Measure, explain, or_one, unless
 
 
 class Coefficient(Struct, frozen=True):
@@ -33,7 +34,7 @@ class Terms:
     n: Expr
     times: Expr  # a range: how many compared items each term stands for
     agreement: Block
-    own_chance: Block
+    own_chance: Expr
     observed: Expr
     chance: Expr  # Fleiss'
     no_pair: Guard
@@ -64,21 +65,26 @@ class Terms:
 class ItemTerms(Terms):
     """A term for each item. One that takes no part adds 0."""
 
-    def __init__(self, fleiss: Fleiss) -> None:
+    def __init__(self, fleiss: Fleiss, *, inline: bool = False) -> None:
+        """If `inline`, the terms that one edit would change in every row get no column."""
+        self._inline = inline
         self.fleiss, n_i = fleiss, fleiss.n_i
         self.n, self.times, self.no_pair = fleiss.compared, n_i.whole() > 1, fleiss.no_pair
         self.observed, self.chance = fleiss.observed, fleiss.chance
         self.known = {figure.name: figure for figure in (fleiss.observed, fleiss.kappa)}
         self.agreement = self.step("agreement", fleiss.p_i)
-        self.own_chance = self.step("chance", self.weighed(fleiss.p_j) / n_i)
+        self.own_chance = self.weighed("chance", fleiss.p_j, n_i)
         self.weight = self.step("weight", 1 / (n_i - 1))
 
     def step(self, name: str, term: Expr) -> Block:
         return let(name, IF(self.fleiss.n_i < 2, 0, term))
 
-    def weighed(self, weights: Block) -> Expr:
+    def weighed(self, name: str, weights: Block, per: Expr | None = None) -> Expr:
         """The sum of an item's counts, each times the weight of its label."""
-        return SUMPRODUCT(self.fleiss.n_ij.over(self.fleiss.label), weights.whole())
+        total = SUMPRODUCT(self.fleiss.n_ij.over(self.fleiss.label), weights.whole())
+        if self._inline:
+            return (self.fleiss.n_i > 1) * (total / or_one(per) if per else total)
+        return self.step(name, total / per if per else total)
 
 
 def percent_agreement(terms: Terms) -> Coefficient:
@@ -86,7 +92,7 @@ def percent_agreement(terms: Terms) -> Coefficient:
 
 
 def fleiss_kappa(terms: Terms, bands: Bands) -> Coefficient:
-    own = terms.own_chance.whole()
+    own = whole(terms.own_chance)
     return terms.coefficient("fleiss_kappa", terms.chance, lambda chance: own - chance, bands=bands)
 
 
@@ -101,7 +107,7 @@ def gwet_ac1(terms: Terms, labels: Block, bands: Bands) -> Coefficient:
     return terms.coefficient(
         "gwet_ac1",
         (1 - terms.chance) / others,
-        lambda chance: (1 - terms.own_chance.whole()) / others - chance,
+        lambda chance: (1 - whole(terms.own_chance)) / others - chance,
         Guard(others.eq(0), "one_category"),
         bands=bands,
     )

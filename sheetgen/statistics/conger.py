@@ -11,6 +11,7 @@ from sheetgen.live.formula.functions import (
     SUMPRODUCT,
     SUMSQ,
 )
+from sheetgen.live.formula.ranges import whole
 from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.coefficients import ItemTerms
 from sheetgen.statistics.fleiss import Fleiss
@@ -43,7 +44,10 @@ class Conger:
         annotator: Axis,
         categories: Categories,
         bands: Bands,
+        *,
+        inline: bool = False,
     ) -> None:
+        """If `inline`, each item's shift of chance gets no column."""
         label, p_gj = categories.axis, shares.shares
         active = COUNTIF(shares.compared.whole(), ">0")
         self.pairs = let("ordered pairs", active * (active - 1))
@@ -59,7 +63,8 @@ class Conger:
         idle = OR(shares.compared.eq(0), self.pairs.eq(0))
         self.influence = let("influence", IF(idle, 0, (self.sums - p_gj - usual) * scale))
         gave = categories.holds(votes.keys.over(annotator), self.heading.keys.whole())
-        self.shift = let("shift", summed(gave, self.influence.whole()))
+        shift = summed(gave, self.influence.whole())
+        self.shift = shift if inline else let("shift", shift)
 
-        shift = self.shift.whole()
+        shift = whole(self.shift)
         self.coefficient = terms.coefficient("conger_kappa", chance, lambda _: shift, bands=bands)

@@ -93,8 +93,8 @@ class WholeSets:
 class _Totals(Disagreement, frozen=True):
     """Whose terms are already summed over the items."""
 
-    def total(self, term: Block) -> Expr:
-        return term.ref
+    def total(self, term: Expr) -> Expr:
+        return term
 
 
 class PresenceAlpha:

@@ -282,6 +282,8 @@ FORCED = {
     "table_cells": ("nominal", 20),
     "summed_terms": ("nominal", 100),
     "ratio_cells": ("measured ratios", 10),
+    "stepped_items": ("nominal", 10),
+    "products": ("long", 2),
     "copied_labels": ("nominal", 10),
     "twins": ("nominal", 0),
     "live_rows": ("models", 10),
@@ -297,6 +299,7 @@ def forced(build):
     awkward = {h: [x and f"{x}*" for x in column] for h, column in nominal.columns.items()}
     cases = CASES | {
         "coded": nominal._replace(columns=awkward, options={"annotators": [*"abc"]}),
+        "long": nominal,
         "sorted once": models,
         "skipping": models._replace(
             columns=models.columns | {"p": [None, *models.columns["p"][1:]]}
@@ -307,6 +310,7 @@ def forced(build):
     @cache
     def under(name, **limits):
         limits |= {"live_rows": 10} if name in ("sorted once", "skipping") else {}
+        limits |= {"stepped_items": 10} if name == "long" else {}
         with patch.object(size, "LIMITS", replace(size.LIMITS, **limits)):
             return build(cases[name])
 
@@ -343,6 +347,7 @@ def test_too_many_scores_are_refused(build):
 def test_libreoffice_finds_the_same(built, forced, from_counts, libreoffice):
     """Of the formulas that no other test gives it."""
     reports = [built("classes"), forced["summed_terms"][1], forced["chart_points"][1]]
+    reports.append(forced["stepped_items"][1])
     reports += [from_counts(COUNTS, scale, lang="fr") for scale in ("ordinal", "ratio")]
     for degenerate in (
         0 * COUNTS,

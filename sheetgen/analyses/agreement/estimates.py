@@ -22,7 +22,9 @@ def terms_of(study: AgreementStudy) -> Terms | None:
     if isinstance(study, TableStudy):
         return TableTerms(study.pair.fleiss)
     assert isinstance(study, ItemStudy)
-    return ItemTerms(study.fleiss) if study.facts >= {"labels", "several"} else None
+    if not study.facts >= {"labels", "several"}:
+        return None
+    return ItemTerms(study.fleiss, inline=size.inlines_terms(study.item.size, study.label.size))
 
 
 @shared
@@ -40,7 +42,9 @@ def conger_of(study: AgreementStudy) -> Conger | None:
         return None
     if not (study.votes and study.affords(study.annotator.size)):
         return None
-    return Conger(terms, shares, study.votes, study.annotator, study.categories, study.kappa_bands)
+    annotator, bands = study.annotator, study.kappa_bands
+    inline = size.inlines_terms(study.item.size, annotator.size * study.label.size)
+    return Conger(terms, shares, study.votes, annotator, study.categories, bands, inline=inline)
 
 
 @shared

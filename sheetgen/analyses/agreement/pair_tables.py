@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sheetgen.analyses.agreement.study import AgreementStudy, Pairing
 from sheetgen.analyses.inputs import across_labels
 from sheetgen.analyses.study import Contribution
-from sheetgen.live.formula.expression import Axis, Block
+from sheetgen.live.formula.expression import Axis, Block, Expr
 from sheetgen.live.workbook.spec import Grid, Part
 from sheetgen.live.workbook.tables import Column, caption, count, name, note, result, table, working
 from sheetgen.locales import t
@@ -41,9 +41,9 @@ def square(categories: Categories, title: str, cells: Block, down: Axis) -> list
     ]
 
 
-def item_terms(study: AgreementStudy, blocks: Mapping[str, Block]) -> Contribution:
+def item_terms(study: AgreementStudy, terms: Mapping[str, Expr]) -> Contribution:
     """What each item adds to the sums; or, from a table, what an item of each cell does."""
-    shown = {t(f"item_terms.{key}"): block for key, block in blocks.items()}
+    shown = {t(f"item_terms.{key}"): x for key, x in terms.items() if isinstance(x, Block)}
     if "items" in study.facts:
         return Contribution(terms=[Column(key, working(block)) for key, block in shown.items()])
     squares = (

@@ -218,7 +218,7 @@ class Source(Expr, frozen=True):
     def whole(self) -> Ref:
         return self.over(*free_axes(self.dims))
 
-    def at(self, axis: Axis, where: Axis | Index | int) -> Ref:
+    def at(self, axis: Dim, where: Axis | Index | int) -> Ref:
         """Read `axis` along another axis, through an index, or at one position."""
         if isinstance(where, int):
             where = index(where)

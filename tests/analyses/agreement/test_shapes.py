@@ -5,10 +5,12 @@ import random
 import peers
 import pytest
 from books import assert_live, assert_portable, recomputed_with
+from msgspec.structs import replace
 from peers import assert_agree, by_key
 from sklearn.metrics import precision_score
 
 from sheetgen import InputError
+from sheetgen.analyses import size
 from sheetgen.readback.recalc.engines import open_book
 
 LABELS = ["x", "y", "z"]
@@ -141,3 +143,16 @@ def test_a_large_ratio_scale_keeps_its_correlations(build):
     report = build(columns, scale="ratio", spare_rows=2000)
     assert report.figure("icc2").value == 1
     assert any("alpha compares" in note for note in report.notes)
+
+
+@pytest.mark.parametrize(
+    ("labels", "scale"), [(["x", "x*", "<1"], "nominal"), ([0, 1, 4], "ratio")]
+)
+def test_terms_without_a_column_allow_gaps_and_any_labels(build, monkeypatch, labels, scale):
+    monkeypatch.setattr(size, "LIMITS", replace(size.LIMITS, stepped_items=5))
+    draw = random.Random(1)
+    columns = {name: draw.choices([*labels, None, None], k=20) for name in "abc"}
+    report = build(columns, scale=scale, spare_rows=2)
+    expected = peers.coefficients(columns, labels) | peers.alpha(columns, labels, scale)
+    assert_agree(values(report), expected)
+    assert_live(report.output)
