@@ -5,11 +5,12 @@ import os
 import random
 import re
 import zipfile
+from itertools import chain
 
 import krippendorff
 import numpy as np
 import pytest
-from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform, typed
+from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform, typed, values_over
 from sklearn import metrics
 from workbook_kinds import BOOKS, build
 
@@ -35,42 +36,74 @@ def cut(source, target):
     return command("Cut", Area.parse(source)) + command("Paste", Area.parse(target))
 
 
-def sort_buttons(cell):
-    return Edit(command("SortAscending", Area.parse(cell)))
+def at(name, cells, flags=None):
+    return command(name, Area.parse(cells), flags)
 
 
+def enter(cell, value):
+    return typed(Area.parse(cell), value)
+
+
+def freeze(cells):
+    return values_over(Area.parse(cells), Area.parse(cells))
+
+
+def risky(*steps, adds_column=False):
+    return Edit([*chain(*steps)], harmless=False, adds_column=adds_column)
+
+
+def harmless(*steps):
+    return Edit([*chain(*steps)])
+
+
+def new_row(*cells):
+    steps = (enter(f"Data!{column}12", value) for column, value in zip("BC", cells, strict=True))
+    return [*at("InsertRowsBefore", "Data!B12"), *chain(*steps)]
+
+
+DELETE_A_ROW = harmless(at("DeleteRows", "Data!B12"))
+ONE_CELL_UP = [
+    risky(at("DeleteCell", "Data!C12", "U")),
+    risky(cut("Data!C12:C18", "Data!C11")),
+]
 # Each once left a wrong figure under a green banner, or a red banner for nothing.
 KNOWN = {
-    "scores, large": [sort_buttons("Data!C9")],
-    "skipped scores, large": [
-        Edit(command("DeleteCell", Area.parse(f"Data!C{row}"), "L"), harmless=False)
-        for row in (8, 9, 10)
-    ],
+    "scores, large": [harmless(at("SortAscending", "Data!C9")), *ONE_CELL_UP],
+    "skipped scores, large": [risky(at("DeleteCell", f"Data!C{row}", "L")) for row in (8, 9)],
     "one score, large": [
-        Edit(command("DeleteCell", Area.parse("Data!C12"), "L"), harmless=False),
-        Edit(command("DeleteCell", Area.parse("Data!B9:F10"), "L"), harmless=False),
-        Edit(
-            command("InsertColumnsBefore", Area.parse("Data!C7")) + typed(Area.parse("Data!C7"), 8),
-            harmless=False,
-            adds_column=True,
-        ),
+        risky(at("DeleteCell", "Data!C12", "L")),
+        risky(at("DeleteCell", "Data!B9:F10", "L")),
+        risky(at("InsertColumnsBefore", "Data!C7"), enter("Data!C7", 8), adds_column=True),
+        risky(freeze("Curve!B9:E15"), at("ClearContents", "Data!C9")),
+        harmless(new_row("p", 5)),
+        harmless(enter("Data!D9", "2nd try")),
+        *ONE_CELL_UP,
     ],
-    "coded scores": [Edit(['SortDown(Cells("Data", "A7:J18"), 2)'])],
-    "predictions": [Edit(cut("Folds!A20:M20", "Folds!A11"), harmless=False)],
-    "scores": [Edit(command("DeleteCell", Area.parse("Data!C9"), "U"), harmless=False)],
-    "two raters": [Edit(['SortDown(Cells("Contingency", "A8:E10"), 2)'], harmless=False)],
+    "one score": [DELETE_A_ROW, risky(new_row("p", 4.5)), *ONE_CELL_UP],
+    "one model": [harmless(at("SortAscending", "Data!C9")), harmless(new_row("x", "y"))],
+    "tables alone": [DELETE_A_ROW, harmless(at("InsertRowsBefore", "Data!B12"))],
+    "coded scores": [harmless(['SortDown(Cells("Data", "A7:J18"), 2)'])],
+    "predictions": [risky(cut("Folds!A20:M20", "Folds!A11")), *ONE_CELL_UP],
+    "scores": ONE_CELL_UP,
+    "interval": ONE_CELL_UP,
+    "resample": ONE_CELL_UP,
+    "two raters": [risky(['SortDown(Cells("Contingency", "A8:E10"), 2)'])],
     "gold": [
-        sort_buttons("Data!C9"),
-        Edit(cut("Data!B10:D10", "Data!B20"), harmless=False),
-        Edit([*cut("Data!B9:D19", "Data!B8"), "UndoAll()"], harmless=False),
-        Edit(
-            command("InsertColumnsBefore", Area.parse("Data!E9"))
-            + typed(Area.parse("Data!E9"), "x"),
-            harmless=False,
-            adds_column=True,
-        ),
+        harmless(at("SortAscending", "Data!C9")),
+        harmless(at("ClearContents", "Data!A10:H10")),
+        harmless(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "see the guide")),
+        risky(cut("Data!B10:D10", "Data!B20")),
+        risky(cut("Data!B9:D19", "Data!B8"), ["UndoAll()"], enter("Data!B9", "x")),
+        risky(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "x"), adds_column=True),
+        risky(freeze("Data!B8:H21"), at("ClearContents", "Data!B8:B10")),
+        risky(freeze("Terms!B6:I19"), at("ClearContents", "Data!B8:B10")),
+        risky(freeze("Summary!B11:F19"), at("ClearContents", "Data!B8:B10")),
     ],
 }
+
+
+def is_filled(line):
+    return any(cell is not None for cell in line)
 
 
 class Subject:
@@ -109,7 +142,8 @@ class Subject:
             lambda: editor.edit(["freeze", "type", "type", "clear"], elsewhere=True),
             lambda: editor.edit(["paste wide", "copy", "type"]),
             lambda: editor.edit([draw.choice(CUTS), "undo", "copy", "type"]),
-            lambda: editor.edit(["type", "clear a row"]),
+            # A passage's row also holds the numbers of its overlaps.
+            lambda: editor.edit(["type", "clear" if "spans" in name else "clear a row"]),
         ]
         start = BOOKS.index(name) * EDITS
         self.edits = [ways[number % len(ways)]() for number in range(start, start + EDITS)]
@@ -124,7 +158,7 @@ class Subject:
         return areas[0]._replace(sheet=sheet, right=max(area.right for area in areas))
 
     def data(self, rows):
-        """What stands under each heading, or None if no figure could be right for it."""
+        """What stands under each heading. There are more rows than at first only if need be."""
         top, places = self.table.top - 1, [column - 1 for column in self.table.columns]
         for number, row in enumerate(rows, 1):
             if set(self.headings) <= set(row):
@@ -132,8 +166,10 @@ class Subject:
                 break
         lines = [[row[place] for place in places] for row in rows[top:]]
         height = len(self.table.rows)
-        overflows = any(cell is not None for line in lines[height:] for cell in line)
-        return None if overflows and self.kind not in ("matrix", "two raters") else lines[:height]
+        if self.kind in ("matrix", "two raters") or not any(map(is_filled, lines[height:])):
+            return lines[:height]
+        filled = [*filter(is_filled, lines)]
+        return filled + [[None] * len(places)] * (height - len(filled))
 
     def figures(self, column):
         return [column[number][0] for number in self.rows]
@@ -181,7 +217,7 @@ def by_peers(subject, data):
     pairs = [
         p for p in zip(table.get("gold", ()), table.get("a", ()), strict=False) if None not in p
     ]
-    if pairs and subject.kind in ("gold", "coded", "predictions"):
+    if pairs and subject.kind in ("gold", "coded", "predictions", "one model", "tables alone"):
         yield "accuracy", "a", metrics.accuracy_score(*zip(*pairs, strict=True))
     if subject.kind in ("scores", "one score") and len({gold for gold, _ in pairs}) == 2:
         yield "auc", "a", metrics.roc_auc_score(*zip(*pairs, strict=True))
@@ -194,12 +230,13 @@ def test_every_figure_is_right_or_the_banner_is_red(trials, name):
     for edit, (rows, after) in zip(subject.edits, results, strict=True):
         figures, data = subject.figures(after), subject.data(rows)
         is_green = subject.named(figures, "failed_checks") == 0
+        has_grown = len(data) > len(subject.table.rows)  # only a peer can then tell the figures
         if not is_green:
-            if edit.harmless and (data is None or not subject.refuses(data)):
+            if edit.harmless and (has_grown or not subject.refuses(data)):
                 wrong.append(("red for nothing", edit.lines))
-        elif data is None or edit.adds_column:
+        elif edit.adds_column or (has_grown and not any(by_peers(subject, data))):
             wrong.append(("data left out", edit.lines))
-        elif found := differences(subject, figures, subject.figures_of(data)):
+        elif not has_grown and (found := differences(subject, figures, subject.figures_of(data))):
             wrong.append((found[:2], edit.lines))
         else:
             for figure, of, value in by_peers(subject, data):

@@ -49,6 +49,7 @@ KINDS = {
         {"only": "flags", "labels": "x,X"},
     ),
     "fleiss alone": ("agreement", columns("a b c", WORDS), {"only": "fleiss"}),
+    "tables alone": ("agreement", columns("a b gold", WORDS), {"only": "flags,contingency,scores"}),
     "ordinal": ("agreement", columns("a b c", NUMBERS), {"scale": "ordinal", **ABC}),
     "ratio": ("agreement", columns("a b c", NUMBERS, 0), {"scale": "ratio", **ABC}),
     "interval": (
@@ -97,6 +98,7 @@ KINDS = {
         columns("gold a b", WORDS, 0) | FOLDS,
         {"predictions": "a,b", "fold": "fold", "positive": "x"},
     ),
+    "one model": ("classifier", columns("gold a", WORDS, 0), {"predictions": "a"}),
     "scores": (
         "classifier",
         TWO | columns("a b", NUMBERS, 0) | FOLDS,

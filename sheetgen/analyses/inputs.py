@@ -95,6 +95,9 @@ class ItemRows:
     def table(self, columns: Sequence[Column | None], filtered: bool = True) -> tuple[Grid, Check]:
         """The Data table, and a check that no input was typed below it."""
         shown = [*self.columns(), *filter(None, columns)]
+        # LibreOffice's sort buttons take headings for data, unless a cell under them is no text.
+        if all(column.body.number is Number.TEXT for column in filter(None, columns)):
+            shown.append(Column(t("book.notes"), name(None)))
         below = Axis("row below", _WATCHED_ROWS)
         watched = [_nothing(below, c.across) if c.body.role is Role.INPUT else None for c in shown]
         grid = table(self.axis, shown, long=True, filtered=filtered)

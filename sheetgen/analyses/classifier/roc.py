@@ -12,7 +12,7 @@ from sheetgen.analyses.inputs import erased, number_cell
 from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution, Study
 from sheetgen.live.formula.expression import Axis
-from sheetgen.live.formula.functions import IF, ISTEXT, ROUND
+from sheetgen.live.formula.functions import COUNT, IF, ISTEXT, MAX, ROUND
 from sheetgen.live.workbook.spec import Grid, Number, Part, Published
 from sheetgen.live.workbook.tables import (
     Column,
@@ -97,6 +97,10 @@ def _section(study: ClassifierStudy, plots: Plots) -> Section:
         *threshold_figures(study, models.at_threshold, models),
     ]
     checks = [numbers, Check("threshold", erased(models.threshold)), *strays_check(roc.areas)]
+    if models.live:  # there is a threshold for each row that Data had, and rows may be inserted
+        scores, item = models.scored.scores, models.scored.item
+        counts = (COUNT(scores.at(models.axis, k).whole()) for k in range(models.axis.size))
+        checks.append(Check("classifier_thresholds", (MAX(*counts) > item.size) * 1))
     return Section(sheet("classifier.roc", parts), figures, checks)
 
 

@@ -36,4 +36,4 @@ def overlaps_section(study: SpanStudy) -> Section | None:
             columns.append(Column(heading, count(near), pairing.axis))
     strays = ABS(COUNTA(overlaps.numbers) - SUM(overlaps.is_first.whole()))
     page = sheet("spans.overlaps", [table(overlaps.axis, columns, long=True)], Role.WORKING)
-    return Section(page, (), [Check("inputs_moved", SUM(overlaps.is_lost.whole()) + strays)])
+    return Section(page, (), [Check("overlaps", SUM(overlaps.is_lost.whole()) + strays)])

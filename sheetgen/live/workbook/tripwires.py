@@ -33,12 +33,12 @@ from sheetgen.live.formula.tripwire import REFERENCES, Tripwire, listed
 from sheetgen.live.references import Area, column_letters, sheet_prefix
 from sheetgen.live.workbook.layout import Patch
 from sheetgen.live.workbook.spec import Role
+from sheetgen.live.workbook.strays import strays
 from sheetgen.live.workbook.twins import Twins, is_working
 
 T = TypeVar("T")
 
 _FEW_ROWS = 50  # a tripwire for each is then cheaper than a checksum
-_FEW_INPUTS = 5  # blocks of one table
 
 
 class RowWires(NamedTuple):
@@ -72,11 +72,18 @@ class Tripwires:
         # A table of items is the kind that has watched cells below it.
         watched = {patch.place.sheet for patch in self._patches if patch.cell.role is Role.UNSEEN}
         self._of_items = {rows: own for rows, own in self._tables.items() if rows[0] in watched}
+        # Its rows may come and go, unless another table has a row for each of them.
+        self._elastic = {rows: next(own[0].place.areas()) for rows, own in self._of_items.items()}
         for patch in self._patches:
             for cells in cells_read(patch.block):
+                place = printer.places[cells.block]
+                if (place.sheet, place.row) != _rows_of(patch)[:2] and not _spans(
+                    cells, place.down
+                ):
+                    self._elastic.pop((place.sheet, place.row, place.down), None)
                 if _rows_of(patch) in self._of_items and self._is_unsortable(patch.place, cells):
                     raise ValueError(f"a sort would carry {patch.block.name}'s references along")
-                down = cells.block in self._by_row and self._printer.places[cells.block].down
+                down = cells.block in self._by_row and place.down
                 # A list that users sort feeds nothing, and follows a cut with what is folded.
                 is_watched = patch.block in twins.folded or (patch.place.pinned and twins.folded)
                 if down and not _spans(cells, down) and not is_watched:
@@ -100,20 +107,26 @@ class Tripwires:
 
     def stray_columns(self) -> list[Block]:
         """Labels or numbers in a column that was inserted among the inputs, or beside them."""
-        return listed(chain(*map(self._strays, self._of_items.values())))
+        tables = ([p for p in self._patches if _rows_of(p) == rows] for rows in self._of_items)
+        return listed(chain(*(strays(columns, self._printer) for columns in tables)))
 
     def workings_broken(self) -> list[Block]:
         """A table of formulas has lost cells, has another size, or is out of line."""
         patches = [patch for patch in self._patches if is_working(patch)]
-        areas = [area for patch in patches for area in patch.place.areas()]
+        sizes = (self._sizes(patch, area) for patch in patches for area in patch.place.areas())
         needed = (patch for patch in patches if patch.block not in self._twins.clearable)
         counts = (
             f"COUNTA({','.join(map(str, some))})-{sum(len(a.rows) * len(a.columns) for a in some)}"
             for some in _batches([area for patch in needed for area in patch.place.areas()])
         )
-        return listed(
-            chain(counts, *map(_sizes, areas), self._alignments(), *map(self._order, patches))
-        )
+        return listed(chain(counts, *sizes, self._alignments(), *map(self._order, patches)))
+
+    def _sizes(self, patch: Patch, area: Area) -> Iterator[str]:
+        if len(area.rows) > 1:
+            first = self._elastic.get(_rows_of(patch))
+            yield f"ROWS({area})-{f'ROWS({first})' if first else len(area.rows)}"
+        if len(area.columns) > 1:
+            yield f"COLUMNS({area})-{len(area.columns)}"
 
     def _is_unsortable(self, beside_inputs: Place, cells: Ref) -> bool:
         """In a sort, LibreOffice leaves a formula pointing at its old row of another sheet."""
@@ -130,7 +143,7 @@ class Tripwires:
                 for cells in dict.fromkeys([area, *strips]):
                     yield f"{_row(cells)}-{_row(rows)}-{cells.top - rows.top}"
                     yield f"{_column(cells)}-{_column(columns)}-{cells.left - columns.left}"
-                    yield from _sizes(cells)
+                    yield from self._sizes(patch, cells)
 
     def _borders(self, table: Sequence[Patch]) -> Iterator[str]:
         """A line inserted just past a table would lie before its totals, or its watched cells."""
@@ -140,7 +153,7 @@ class Tripwires:
             if patch.place.sheet == own.sheet and (is_matrix or patch.cell.role is Role.UNSEEN):
                 area = next(patch.place.areas())
                 if area.top == own.bottom + 1:
-                    yield f"{_row(area)}-{_row(own)}-{len(own.rows)}"
+                    yield f"{_row(area)}-{_row(own)}-ROWS({own})"
                 elif (area.top, area.left) == (own.top, own.right + 1):
                     yield f"{_column(area)}-{_column(own)}-{len(own.columns)}"
 
@@ -183,36 +196,6 @@ class Tripwires:
                 yield _Strip(area._replace(left=column, right=column), _anchor(area), abroad)
         elif reads:
             yield _Strip(area, _anchor(area))
-
-    def _strays(self, table: Sequence[Patch]) -> Iterator[str]:
-        beside = [p for p in self._patches if _rows_of(p) == _rows_of(table[0])]
-        beside = beside[max(beside.index(table[0]) - 1, 0) :]
-        if len(table) <= _FEW_INPUTS:
-            yield self._strays_among(beside, table, 1)
-            return
-        for pair in pairwise(beside):  # or one formula would count each list in each block
-            if inputs := [patch for patch in pair if patch in table]:
-                yield self._strays_among(pair, inputs, pair[1] is beside[-1])
-
-    def _strays_among(self, beside: Sequence[Patch], table: Sequence[Patch], beyond: int) -> str:
-        ours = [next(patch.place.areas()) for patch in beside]
-        if beside[0] not in table:  # from the edge, so that the range outlives a deleted column
-            ours[0] = ours[0]._replace(left=1)
-        around = ours[0]._replace(right=ours[-1].right + beyond)
-        choices = (patch.cell.choices for patch in table)
-        lists = dict.fromkeys(self._printer.areas(cells)[0] for cells in choices if cells)
-        kinds = [f'SUMPRODUCT(COUNTIF(%s,"="&{labels}))' for labels in lists]
-        for mark in dict.fromkeys(filter(None, (patch.cell.joined_by for patch in table))):
-            kinds += [f'SUMPRODUCT(COUNTIF(%s,"="&{labels}&"{mark}*"))' for labels in lists]
-        if not all(patch.cell.choices for patch in table):
-            # Beside a column of words, an inserted one takes its format, and 8 becomes a text.
-            kinds += ["COUNT(%s)", 'SUMPRODUCT((%s>="0")*(%s<"a"))']
-
-        def more(count: str) -> str:
-            return "-".join(count.replace("%s", str(area)) for area in (around, *ours))
-
-        # Notes are welcome. Without any, the dearer counts are not needed.
-        return f"IF({more('COUNTA(%s)')}=0,0,{'+'.join(map(more, kinds))})"
 
     def _order(self, patch: Patch) -> Iterator[str]:
         """Sorted, a table's copies of the labels or items would leave the order of their list."""
@@ -311,9 +294,3 @@ def _row(area: Area) -> str:
 
 def _column(area: Area) -> str:
     return f"COLUMN({area})" if area[1:3] == area[3:] else f"MIN(COLUMN({area}))"
-
-
-def _sizes(area: Area) -> Iterator[str]:
-    for function, size in (("ROWS", len(area.rows)), ("COLUMNS", len(area.columns))):
-        if size > 1:
-            yield f"{function}({area})-{size}"

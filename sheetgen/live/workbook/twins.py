@@ -14,11 +14,14 @@ from msgspec.structs import replace
 from sheetgen.live import limits
 from sheetgen.live.formula.columns import Frequency, Running
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import Block, Expr, Source, spans
+from sheetgen.live.formula.expression import Block, Call, Constant, Expr, Source, spans
+from sheetgen.live.formula.functions import IF, SUMPRODUCT
+from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
+from sheetgen.live.formula.ranges import holds_number
 from sheetgen.live.formula.signatures import ANY_TEXT
-from sheetgen.live.formula.trees import cells_read
-from sheetgen.live.formula.tripwire import REFERENCES, ROUNDING
+from sheetgen.live.formula.trees import cells_read, parts
+from sheetgen.live.formula.tripwire import REFERENCES, ROUNDING, Tripwire
 from sheetgen.live.references import Area
 from sheetgen.live.workbook.folding import Folder, UnfoldableError
 from sheetgen.live.workbook.layout import Patch
@@ -91,8 +94,10 @@ class Twins:
             case Running(Source() as term, None):
                 (column,) = self._printer.areas(term.whole())
                 yield _differs(Area.of((place.sheet, place.row, place.column)), f"SUM({column})")
-            case Running() | Frequency():
+            case Running():
                 pass
+            case Frequency(data, Source() as bins):
+                yield from self._counted(next(place.areas()), data, *self._printer.areas(bins))
             case Expr() as content:
                 formulas = self._printer.formulas(content, replace(place, sheet=""))
                 is_words = _is_words(block) or patch.cell.role not in _FIGURES
@@ -107,6 +112,17 @@ class Twins:
             case numbers:
                 total = f"SUM({','.join(map(str, place.areas()))})"
                 yield _differs(total, f"({np.sum(numbers):.15G})")
+
+    def _counted(self, counts: Area, data: Expr, bins: Area) -> Iterator[str]:
+        """FREQUENCY is too slow to repeat: only how many are counted, in all and up to halfway."""
+        is_if = isinstance(data, Call) and data.function is IF
+        holds, cells = parts(data)[:2] if is_if else (holds_number(data), data)
+        half = len(bins.rows) // 2
+        middle = Tripwire([str(Area.of((bins.sheet, bins.top + half, bins.left)))])
+        lower = counts._replace(bottom=counts.top + half)
+        for some, factor in ((counts, Constant(1)), (lower, cells <= middle)):
+            right = self._printer.formulas(SUMPRODUCT(holds * factor), Place("", 1, 1)).item()
+            yield f"SUM({some})-{right[1:]}"
 
 
 def _differs(shown: Area | str, right: str) -> str:
