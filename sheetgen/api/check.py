@@ -19,7 +19,7 @@ from sheetgen.readback.manifest import read_manifest
 from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.engines import Upload, open_book, or_raise
 from sheetgen.readback.recalc.libreoffice import LibreOffice
-from sheetgen.readback.recalc.repeats import without_repeats
+from sheetgen.readback.recalc.repeats import from_distinct_rows
 from sheetgen.result import Report
 
 EngineName = Literal["formualizer", "libreoffice"]
@@ -54,18 +54,17 @@ def check(
         manifest = read_manifest(opened.as_typed(SHEET), str(opened.path))
         added, moves = added_formulas(opened, manifest), SheetMoves.of(manifest)
         in_formulas = formula_faults(opened, manifest, moves)
-        versions = [opened]
+        values = None
         # Formulas that are all as they were written form no circle.
         if engine == "formualizer" and not (added or in_formulas or moves.sheets):
-            tables = (region.place.now for region in manifest.regions if region.place.now)
-            versions[:0] = filter(None, [without_repeats(opened, tables)])
-        for version in versions:
+            tables = [region.place.now for region in manifest.regions if region.place.now]
+            values = from_distinct_rows(opened, tables)
+        if values is None or (in_values := [*value_faults(opened, values, added)]):
             if engine == "formualizer":
-                values = Calculator(version).values()
+                values = Calculator(opened).values()
             else:
-                values = or_raise(LibreOffice().recalculate([version])[0])
-            if not (in_values := [*value_faults(opened, values, added)]):
-                break
+                values = or_raise(LibreOffice().recalculate([opened])[0])
+            in_values = [*value_faults(opened, values, added)]
         identities = Identities(opened, manifest, values)
         figures = tuple(read_figure(entry, values, identities) for entry in manifest.figures)
         faults = (*in_formulas, *in_values, *failed_checks(figures))

@@ -39,6 +39,8 @@ class Calculator:
         with self._refusals():
             if only is None:
                 self._workbook = _loaded(book.xlsx, seconds)
+                for sheet in book.formulas:  # one may have been added since the file was read
+                    self._workbook.add_sheet(sheet)
                 self._spell_out_counts(book)
             else:
                 self._workbook = _empty_workbook(_limits(seconds))
@@ -163,7 +165,7 @@ def _limits(seconds: float) -> Any:
 
 
 def _loaded(xlsx: bytes, seconds: float) -> Any:
-    config = formualizer.WorkbookConfig(eval_config=_limits(seconds))
+    config = formualizer.WorkbookConfig(eval_config=_limits(seconds), enable_changelog=False)
     return formualizer.Workbook.from_bytes(xlsx, config=config)
 
 

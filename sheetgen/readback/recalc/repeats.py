@@ -2,8 +2,9 @@
 
 Two cells of a column are alike if they store the same value, and apply the same formula to equal
 stored values. Let an engine compute one cell of each kind and every other formula, while the cells
-that repeat them hold their stored values. If it finds nothing stale then, step by step from the
-inputs, a whole recalculation would find nothing either, as long as no formulas form a circle.
+that repeat them hold their stored values, and sums run over the distinct stored rows. If it finds
+nothing stale then, step by step from the inputs, a whole recalculation would find nothing either,
+as long as no formulas form a circle.
 """
 
 import re
@@ -16,8 +17,10 @@ from msgspec.structs import replace
 
 from sheetgen.live.references import Area, split_formula
 from sheetgen.readback.recalc.book import SavedBook
-from sheetgen.readback.recalc.cells import Value
+from sheetgen.readback.recalc.cells import CellValues, Formulas, Value
+from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.package import with_formulas
+from sheetgen.readback.recalc.sums import SCRATCH, ShortSums
 
 _LONG_TABLE = 500  # rows
 _CALL = re.compile(r'"[^"]*"|([\w.]+)\(')
@@ -31,8 +34,26 @@ _OF_VALUES = re.compile(
 _Columns = Callable[[str, int], Sequence[Value]]
 
 
-def without_repeats(book: SavedBook, tables: Iterable[Area]) -> SavedBook | None:
-    """The book with one formula left of each kind of cell in `tables`. None if none repeats."""
+def from_distinct_rows(book: SavedBook, tables: Sequence[Area]) -> CellValues | None:
+    """Values that are right if they are all as stored. None for a book with no long table."""
+    if SCRATCH in book.formulas or all(len(table.rows) < _LONG_TABLE for table in tables):
+        return None
+    thinned = replace(
+        without_repeats(book, tables),
+        formulas={**book.formulas, SCRATCH: Formulas()},
+        stored=CellValues({**book.stored.sheets, SCRATCH: []}),
+    )
+    calculator = Calculator(thinned)
+    sums, arrays = ShortSums(book, calculator, _LONG_TABLE), {area.sheet for area in book.arrays}
+    for table in tables:
+        if len(table.rows) < _LONG_TABLE and table.sheet not in arrays:
+            for cell in table.cells():
+                sums.rewrite(cell)
+    return calculator.values()
+
+
+def without_repeats(book: SavedBook, tables: Iterable[Area]) -> SavedBook:
+    """The book with one formula left of each kind of cell in `tables`."""
 
     @cache
     def stored(sheet: str, column: int) -> Sequence[Value]:
@@ -51,7 +72,7 @@ def without_repeats(book: SavedBook, tables: Iterable[Area]) -> SavedBook | None
                 if kept := _one_of_each(table._replace(left=column), formulas, stored):
                     spared[table.sheet].setdefault(column, set()).update(set(table.rows) - kept)
     thinned = {sheet: book.formulas[sheet].without(rows) for sheet, rows in spared.items()}
-    return replace(book, xlsx=with_formulas(book.xlsx, thinned)) if thinned else None
+    return replace(book, xlsx=with_formulas(book.xlsx, thinned)) if thinned else book
 
 
 def _one_of_each(column: Area, formulas: list[str], stored: _Columns) -> set[int] | None:

@@ -10,9 +10,11 @@ import xlsxwriter
 import sheetgen
 from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
+from sheetgen.readback.audit.values import value_faults
 from sheetgen.readback.manifest import read_manifest
 from sheetgen.readback.recalc import repeats
 from sheetgen.readback.recalc.engines import Upload, open_book
+from sheetgen.readback.recalc.sums import SCRATCH
 
 ROWS = range(1, 13)
 
@@ -40,7 +42,7 @@ def rows_left(inputs, formulas, results=(0,) * 12, change=lambda _, xml: xml):
         for row, (formula, result) in enumerate(zip(formulas, results, strict=True)):
             sheet.write_formula(row, 1, formula, None, result)
     book = open_book(Upload(Path("b.xlsx"), rewritten(file.getvalue(), change)))
-    thinned = repeats.without_repeats(book, [Area.parse("S!B1:B12")]) or book
+    thinned = repeats.without_repeats(book, [Area.parse("S!B1:B12")])
     left = open_book(Upload(book.path, thinned.xlsx))
     assert left.stored == book.stored
     assert left.formulas["S"].items() <= book.formulas["S"].items()
@@ -87,6 +89,30 @@ def test_equal_inputs_do_not_make_repeats_of_other_formulas(formulas):
     assert rows_left([1] * 12, formulas) == [*ROWS]
 
 
+@pytest.mark.parametrize(
+    ("formula", "value", "rows_typed"),
+    [
+        ('=1+SUMPRODUCT((A1:A12=")")*1,B1:B12)+SUMPRODUCT(B1:B12*B1)', 1 + 12 + 60, 3 + 2),
+        ("=SUMPRODUCT((A1:A12=0)*1,S!B$1:B$12)", 9, 3),  # an empty cell equals 0, and "" does not
+        ("=SUMPRODUCT(B1:B12/SUM(B1:B12))", 1, 0),
+        ("=SUMPRODUCT(B1:B12*B1:C1)", 30 * 3, 0),
+        ("=SUMPRODUCT(B1:B12,C1:C12)", 2 * 21 + 3 * 57, 0),
+    ],
+)
+def test_a_sum_of_products_is_taken_over_the_distinct_rows(formula, value, rows_typed):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as workbook:
+        sheet = workbook.add_worksheet("S")
+        for column, cells in enumerate(
+            [[*"))))))", None, None, None, *"xxx"], [2] * 6 + [3] * 6, ROWS]
+        ):
+            sheet.write_column(0, column, cells)
+        sheet.write_formula("D1", formula)
+    book = open_book(Upload(Path("b.xlsx"), file.getvalue()))
+    values = repeats.from_distinct_rows(book, [Area.parse("S!D1"), Area.parse("S!E1:E12")])
+    assert values["S!D1"] == pytest.approx(value)
+    assert sum(any(row) for row in values.sheets[SCRATCH]) == rows_typed
+
+
 @pytest.mark.parametrize("only", [["fleiss"], pytest.param(None, marks=pytest.mark.thorough)])
 def test_check_finds_what_a_whole_recalculation_finds(only, tmp_path, monkeypatch):
     draw = random.Random(0)
@@ -110,7 +136,9 @@ def test_check_finds_what_a_whole_recalculation_finds(only, tmp_path, monkeypatc
         books.append(rewritten(xlsx, one_value_changed))
     book = open_book(Upload(Path("b.xlsx"), xlsx))
     tables = [region.place.now for region in read_manifest(book.as_typed(SHEET), "").regions]
-    assert repeats.without_repeats(book, tables)
+    assert repeats.without_repeats(book, tables) is not book
+    values = repeats.from_distinct_rows(book, tables)
+    assert not [*value_faults(book, values, set())]  # or every check would take the long way
     quickly = [sheetgen.check(book) for book in books]
     monkeypatch.setattr(repeats, "_LONG_TABLE", 1000)
     in_full = [sheetgen.check(book) for book in books]
