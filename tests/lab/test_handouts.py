@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -124,3 +125,27 @@ def test_an_untouched_handout_shows_no_agreement_of_zero(tmp_path):
     tops = [number for number, row in enumerate(rows) if "Accord observé" in row]
     observed = [rows[top + 1][rows[top].index("Accord observé")] for top in tops]
     assert observed == ["non défini", "non défini"]  # of Fleiss' kappa, and of Cohen's
+
+
+@pytest.mark.parametrize("step", ["annotation", "cohen"])
+def test_an_exports_addresses_reach_no_handout(step, tmp_path, monkeypatch):
+    rows = (f"h{n},W1,Write to ann{n}@example.org about {n},{'ab'[n % 2]},a" for n in range(6))
+    header = "HITId,WorkerId,text,bo@example.org,cy@example.org"
+    (tmp_path / "batch.csv").write_text("\n".join([header, *rows]))
+    (tmp_path / "lab.toml").write_text(
+        'format = 1\ntitle = "T"\nstudents = 1\ngroup_size = 1\nitems_per_student = 6\n'
+        'labels = [{ name = "a" }, { name = "b" }]\n[data]\nfile = "batch.csv"\ntext = "text"\n'
+        f'annotators = ["bo@example.org", "cy@example.org"]\n[steps]\n{step} = {{ points = 1 }}\n'
+    )
+
+    def content(handout):
+        with zipfile.ZipFile(handout.file) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    (hidden,) = sheetgen.lab.handout(tmp_path).handouts
+    assert b"Write to" in content(hidden) and b"example.org" not in content(hidden)
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("sheetgen.lab.deals.data.anonymous", list)
+        (earlier,) = sheetgen.lab.handout(tmp_path, output=tmp_path / "earlier").handouts
+    assert b"ann1@example.org" in content(earlier) and b"bo@example.org" in content(earlier)
+    assert len(sheetgen.lab.mark(tmp_path, hidden.file, earlier.file).marks) == 2

@@ -103,3 +103,15 @@ def test_a_lab_may_have_questions_alone(tmp_path):
     handout = hand_out(compose(tmp_path, "kappa", [], questions=FREE))[0]
     work = Work(handout).answer(question1="So.").save(tmp_path / "a.xlsx")
     assert marks(sheetgen.lab.mark(tmp_path, work)) == ["waits", None]
+
+
+@pytest.mark.parametrize(("removed", "total"), [(0, 1), (1, 0.5)])
+def test_points_typed_over_a_choice_stay_with_it_when_another_is_removed(removed, total, tmp_path):
+    asked = [CHOICE, CHOICE.replace("Which", "What")]
+    folder = compose(tmp_path, "kappa", [], questions="".join(asked))
+    work = Work(hand_out(folder)[0]).answer(question1="B", question2="B")
+    path = work.save(folder / "returns" / "a.xlsx")
+    edit_marks(sheetgen.lab.mark(folder, path).output, {"Student 01": {"Question 1": 0.5}})
+    spec = folder / "lab.toml"
+    spec.write_text(spec.read_text("utf-8").replace(asked[removed], ""), "utf-8")
+    assert marks(sheetgen.lab.mark(folder, path))[0] == total

@@ -11,7 +11,7 @@ from sheetgen.data.model import GAP
 from sheetgen.data.options import ReadOptions
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.numbers import read_numbers
-from sheetgen.data.tables.read import read_table
+from sheetgen.data.tables.read import anonymous, read_table
 from sheetgen.errors import InputError
 from sheetgen.lab.handouts.exercise import Exercise
 from sheetgen.lab.handouts.ticket import Ticket
@@ -34,13 +34,23 @@ class Lab:
         if not (folder / data.file).exists():
             raise refusal(folder, "data.file", "no_file", name=quoted(data.file))
         self.table = read_table(folder / data.file, ReadOptions(), [name for _, name in named])
-        self.notes = list(self.table.notes)
         self.gold: dict[str, int] = {}  # the teacher's, by excerpt; it enters no handout
         self._columns: dict[str, list[DataColumn]] = {key: [] for key, _ in named}
         for key, header in named:
             if header:
                 self._columns[key].append(self._column(key, header))
         self.table.check_distinct([column for found in self._columns.values() for column in found])
+        # Students get the excerpts and the annotators' names, so an export's addresses are hidden.
+        (shown,) = anonymous([self.table])
+        every = ([*table.columns, *table.hidden] for table in (self.table, shown))
+        self._shown = dict(zip(*every, strict=True))
+        self.notes = list(shown.notes)
+        self.annotators = [
+            name if (hidden := self._shown[column].header) == column.header else hidden
+            for name, column in zip(
+                data.annotators or (), self._columns.get("annotators", ()), strict=True
+            )
+        ]
 
     def _column(self, key: str, header: str) -> DataColumn:
         try:
@@ -94,7 +104,8 @@ class Lab:
             found.append(list(map(float, values)))
         return found
 
-    def excerpts(self) -> list[list[str]]:
+    def excerpts(self, *, hiding: bool = True) -> list[list[str]]:
+        """Handouts up to release 0.2.0 have them without `hiding` any address."""
         for column in self._columns["text"]:
             seen = set()
             for row, text in enumerate(map(tidy, column.cells)):
@@ -102,4 +113,5 @@ class Lab:
                     place = column.place(row)
                     raise InputError(t("lab.data.excerpt", place=place, limit=_LONGEST_EXCERPT))
                 seen.add(text)
-        return [list(map(tidy, column.cells)) for column in self._columns["text"]]
+        columns = (self._shown[column] if hiding else column for column in self._columns["text"])
+        return [list(map(tidy, column.cells)) for column in columns]

@@ -21,17 +21,18 @@ from sheetgen.locales import t
 class ExcerptLab(Lab):
     def __init__(self, spec: Spec, folder: Path) -> None:
         super().__init__(spec, folder)
-        (texts,) = self.excerpts()
-        (gold,) = self.codes("gold", gaps=True) or [[GAP] * len(texts)]
-        self.gold = dict(zip(texts, gold, strict=True))
+        (self._pool,), (as_written,) = self.excerpts(), self.excerpts(hiding=False)
+        texts = [*self._pool, *as_written]
+        (gold,) = self.codes("gold", gaps=True) or [[GAP] * len(self._pool)]
+        self.gold = dict(zip(texts, gold * 2, strict=True))
         columns = self.codes("annotators", gaps=True)
-        self._others = [dict(zip(texts, codes, strict=True)) for codes in columns]
+        self._others = [dict(zip(texts, codes * 2, strict=True)) for codes in columns]
 
     def knows(self, item: str) -> bool:
         return item in self.gold
 
     def deal(self, students: Sequence[Student], first_group: int = 1) -> list[Ticket]:
-        spec, pool = self.spec, list(self.gold)
+        spec, pool = self.spec, self._pool
         each, stride = spec.items_each, spec.items_each - spec.shared_items
         groups = self.groups(students, first_group)
         usual = min(spec.members, max(map(len, groups.values())))
@@ -61,7 +62,7 @@ class ExcerptLab(Lab):
         headers = [t("teaching.annotator", number=f"{member.number:02}") for member in members]
         data = LessonRatings(
             ticket.items,
-            [*headers, *(spec.data.annotators or ())],
+            [*headers, *self.annotators],
             np.column_stack([labels[:, :-1], *others]),
             labels[:, -1] if "gold" in spec.facts else None,
         )

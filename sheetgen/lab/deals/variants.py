@@ -35,9 +35,8 @@ class _Variants(Lab):
 
     def __init__(self, spec: Spec, folder: Path) -> None:
         super().__init__(spec, folder)
-        self._classes, *others = self._values()
-        rows = enumerate(zip(self._classes, *others, strict=True), 1)
-        self._rows = [json.dumps([number, *row], separators=(",", ":")) for number, row in rows]
+        values = self._values()
+        self._classes, self._rows = values[0], _rows(values)
         self._known = set(self._rows)
         sizes = Counter(self._classes)
         for code, name in enumerate(spec.label_names):
@@ -73,6 +72,11 @@ class _Variants(Lab):
 class RatingsLab(_Variants):
     _fewest = 0
 
+    def __init__(self, spec: Spec, folder: Path) -> None:
+        super().__init__(spec, folder)
+        for texts in self.excerpts(hiding=False):
+            self._known.update(_rows([*self._values()[:-1], texts]))
+
     def _values(self) -> list[list[Any]]:
         labels = [*self.codes("annotators", gaps=True), *self.codes("gold", gaps=True)]
         return [*labels, *self.excerpts()]
@@ -81,7 +85,7 @@ class RatingsLab(_Variants):
         named, (_, *columns) = self.spec.data, _columns_of(ticket)
         excerpts = columns.pop() if named.text else None
         gold = np.array(columns.pop()) if named.gold else None
-        data = LessonRatings(excerpts, named.annotators or (), np.column_stack(columns), gold)
+        data = LessonRatings(excerpts, self.annotators, np.column_stack(columns), gold)
         return RatingsLesson(self.spec.choices(ticket.edition), data)
 
 
@@ -126,6 +130,11 @@ class ResamplingLab(_Variants):
             notes=(),
         )
         return ResamplingLesson(self.spec.choices(ticket.edition), data)
+
+
+def _rows(columns: Sequence[Sequence[Any]]) -> list[str]:
+    rows = enumerate(zip(*columns, strict=True), 1)
+    return [json.dumps([number, *row], separators=(",", ":")) for number, row in rows]
 
 
 def _columns_of(ticket: Ticket) -> list[Any]:

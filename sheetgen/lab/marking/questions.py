@@ -14,6 +14,7 @@ _LONGEST = 8_000  # characters
 class Reply(Struct, frozen=True):
     text: str
     is_right: bool | None  # None: only the teacher can say
+    position: int | None = None  # of its question in the handout
 
 
 def reply_to(paper: Paper, key: str) -> Reply:
@@ -28,16 +29,16 @@ def reply_to(paper: Paper, key: str) -> Reply:
             return Reply(t("lab.question.not_asked"), None)
     written = paper.written(f"question{position + 1}", with_next=not handed[position][1:])
     if not written:
-        return Reply("", False)
+        return Reply("", False, position)
     if not (choices := handed[position][1:]):
-        return Reply(written[:_LONGEST], None)
-    return _choice(question, choices, written)
+        return Reply(written[:_LONGEST], None, position)
+    return Reply(*_choice(question, choices, written), position)
 
 
-def _choice(question: Question, handed: list[str], written: str) -> Reply:
+def _choice(question: Question, handed: list[str], written: str) -> tuple[str, bool | None]:
     spellings = {fold(choice): choice for choice in handed}
     spellings |= dict(zip(map(fold, LETTERS), handed, strict=False))
     chosen = spellings.get(fold(written.rstrip(".)")))
     if chosen is None or chosen not in (choices := question.choices or []):
-        return Reply(chosen or written[:_LONGEST], None)
-    return Reply(chosen, choices.index(chosen) == question.right_choice)
+        return chosen or written[:_LONGEST], None
+    return chosen, choices.index(chosen) == question.right_choice

@@ -97,12 +97,14 @@ class StudentMark(Struct):
     def listed(self) -> ListedStudent:
         points = _points_of(self.shown)
         own = self.own[0].points if self.disputed and self.own else None
-        student, shown = self.student, self.shown
-        replies = (
-            {key: crc32(ascii(shown.reply(key)).encode()) for key in shown.pending} if shown else {}
-        )
+        student, replies, positions = self.student, {}, {}
+        for step in self.shown.steps if self.shown else ():
+            if step.reply and step.is_pending:
+                replies[step.key] = crc32(ascii(step.reply.text).encode())
+            elif step.reply and step.reply.position is not None:
+                positions[step.key] = step.reply.position
         return ListedStudent(
-            self.label, student.name, student.seals, points, self.case, own, replies
+            self.label, student.name, student.seals, points, self.case, own, replies, positions
         )
 
 
@@ -144,7 +146,7 @@ class Gradebook:
                 continue
             entry = self.students[found[0]]
             entry.edits = edits if before.case == entry.case else _reopened(edits, before, entry)
-            entry.edits = _with_their_replies(entry.edits, before.replies, entry.listed().replies)
+            entry.edits = _with_their_replies(entry.edits, before, entry.listed())
             is_adjusted = edits.steps or edits.adjustment or edits.total is not None
             if before.points != entry.listed().points and (is_adjusted or edits.comment):
                 self.stale.append(t("lab.note.readjust", name=quoted(before.label)))
@@ -210,9 +212,16 @@ def _reopened(edits: Edits, before: ListedStudent, entry: StudentMark) -> Edits:
     return replace(edits, counts=None)
 
 
-def _with_their_replies(edits: Edits, before: dict[str, int], now: dict[str, int]) -> Edits:
+def _with_their_replies(edits: Edits, earlier: ListedStudent, later: ListedStudent) -> Edits:
     """Points go with the answer that they were given for, whose question may have a new number."""
-    steps = {key: n for key, n in edits.steps.items() if key not in before | now}
+    before, now = earlier.replies, later.replies
+    steps = {
+        key: n for key, n in edits.steps.items() if key not in before | now | earlier.positions
+    }
+    keys = {position: key for key, position in later.positions.items()}
+    for old, position in earlier.positions.items():
+        if old in edits.steps and position in keys:
+            steps[keys[position]] = edits.steps[old]
     for key, reply in now.items():
         is_in_place = before.get(key) == reply and before.keys() == now.keys()
         same = [key] if is_in_place else [old for old in before if before[old] == reply]

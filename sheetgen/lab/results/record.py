@@ -42,6 +42,7 @@ class ListedStudent(Struct, frozen=True):
     case: int | None  # what their mark waits on
     own_points: float | None  # of their own file, if another is disputed
     replies: dict[str, int] = {}  # a checksum of each answer that she marks
+    positions: dict[str, int] = {}  # in the handout, of each of the other questions
 
 
 class Listing(Struct, frozen=True):
