@@ -43,7 +43,7 @@ class Limits(Struct, frozen=True):
     live_rows: int = 2_000  # sorting by formula takes quadratic time
     live_with_spare_rows: int = 5_000  # slow, but spare rows are of no use unless new scores count
     scores: int = 300_000
-    twins: int = 5_000_000  # cells read by each kind of formula that checks the others
+    twins: int = 5_000_000  # cells read by the formulas that check the others
 
 
 LIMITS = Limits()

@@ -33,7 +33,7 @@ def listed(terms: Iterable[str], reads: Mapping[str, int] | None = None) -> list
     groups: list[list[str]] = []
     room = 0
     for term in terms:
-        size = max(term.count("!"), len(term) // 50, (reads or {}).get(term, 0) // 3_000, 1)
+        size = max(term.count("!"), len(term) // 50, (reads or {}).get(term, 0) // 1_500, 1)
         if (room := room - size) < 0:
             groups.append([])
             room = REFERENCES - size

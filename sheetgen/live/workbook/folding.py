@@ -1,5 +1,4 @@
-"""One formula that works out a whole column of formulas again, from ranges, and counts the
-rows that differ.
+"""One formula that works out a whole column of formulas again, from ranges, and compares.
 
 It holds only operators, which every program applies over a range inside SUMPRODUCT. So a
 condition becomes a factor, and a function of a row becomes a term for each of its cells.
@@ -53,17 +52,28 @@ class Folder:
         self._first_rows: dict[Ref, tuple[tuple[Dim, ...], tuple[NDArray[Any], ...]]] = {}
         self.is_whole = True  # if not, it only tells which cells must hold something
 
-    def terms(self) -> Iterator[str]:
-        """One for each column. Raises UnfoldableError."""
+    def terms(self, *, by_row: bool) -> Iterator[str]:
+        """One for each column. Totals are quicker to compare than rows. Raises UnfoldableError."""
         content = self._block.content
         if not isinstance(content, Expr):
             raise UnfoldableError
         for at in _positions([axis for axis in self._block.axes if axis is not self._down]):
-            yield f"SUMPRODUCT({self._differs(content, at)})"
+            own = self._cells(self._block.ref, at)
+            if by_row:
+                yield f"SUMPRODUCT({self._differs(own, content, at)})"
+            else:
+                yield self._totals_differ(own, content, at)
 
-    def _differs(self, expr: Expr, at: _At) -> str:
-        own = self._cells(self._block.ref, at)
-        scale = f"MAX({own},1,-MIN({own}))"
+    def _totals_differ(self, own: str, expr: Expr, at: _At) -> str:
+        if ":" not in (number := self._number(expr, at)):
+            raise UnfoldableError
+        differs = f"(ABS(SUM({own})-SUMPRODUCT({number}*1))>{ROUNDING}*{_scale(own)})*1"
+        if self._block.sorts & ANY_TEXT:
+            return f'{differs}+ABS(SUMPRODUCT(({own}<"")-{self._is_number(expr, at)}))'
+        return differs
+
+    def _differs(self, own: str, expr: Expr, at: _At) -> str:
+        scale = _scale(own)
         if not self._block.sorts & ANY_TEXT:
             if _is_exact(expr):
                 return f"({own}<>{self._number(expr, at)})*1"
@@ -207,6 +217,10 @@ def _positions(dims: Sequence[Dim], at: _At | None = None) -> Iterator[_At]:
         raise UnfoldableError
     for positions in product(*(range(dim.size) for dim in dims)):
         yield {**(at or {}), **dict(zip(dims, positions, strict=True))}
+
+
+def _scale(cells: str) -> str:
+    return f"MAX({cells},1,-MIN({cells}))"
 
 
 def _sum(terms: Iterable[str]) -> str:

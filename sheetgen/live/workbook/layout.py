@@ -42,6 +42,13 @@ class LaidOutSheet(Struct):
 
 
 def lay_out(sheet: Sheet) -> LaidOutSheet:
+    """A sheet is laid out once, for Watch and then for the file."""
+    if (page := vars(sheet).get("laid out")) is None:
+        page = vars(sheet)["laid out"] = _laid_out(sheet)
+    return replace(page, patches=[*page.patches])
+
+
+def _laid_out(sheet: Sheet) -> LaidOutSheet:
     page = LaidOutSheet(sheet)
     opening = [Text(sheet.title, Role.TITLE), Text(sheet.purpose)]
     row = _stack(page, [*opening, Text(sheet.definition, Role.SMALL_PRINT)], 1, 1)[0]

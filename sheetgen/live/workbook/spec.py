@@ -145,7 +145,7 @@ class Beside(Struct, frozen=True):
 Part = Grid | Text | Chart | Beside
 
 
-class Sheet(Struct, frozen=True):
+class Sheet(Struct, frozen=True, dict=True):
     name: str
     title: str
     purpose: str  # one short sentence

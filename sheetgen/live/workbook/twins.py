@@ -7,6 +7,7 @@ a cut. Any other cell has its own formula repeated, the cheapest first.
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from operator import itemgetter
 
 import numpy as np
 from msgspec.structs import replace
@@ -29,7 +30,8 @@ from sheetgen.live.workbook.spec import Role
 
 _FIGURES = (Role.WORKING, Role.TOTAL, Role.RESULT)
 _LONG = 50  # rows
-_A_FORMULA = 1_000  # to write and open one costs as much as to read so many cells
+_A_FORMULA = 250  # to write and open one costs as much as to read so many cells
+_SHARE_OF_OTHERS = 4
 _LONGEST = limits.FORMULA_LENGTH // 2
 
 
@@ -42,7 +44,7 @@ def is_working(patch: Patch) -> bool:
 
 class Twins:
     def __init__(self, patches: Sequence[Patch], printer: Printer, budget: int) -> None:
-        """The folded twins may read `budget` cells in all, and so may the others."""
+        """The folds of what reads the inputs may read `budget` cells, and the others a quarter."""
         self._printer = printer
         self.terms: dict[str, int] = {}  # each is 0 while its cells are right, and reads so many
         self.folded: set[Block] = set()
@@ -59,34 +61,44 @@ class Twins:
         matter = {*figures, *(cells.block for block in figures for cells in reads[block])}
         wanted = [patch for patch in patches if is_working(patch) and patch.block in matter]
 
+        # What reads the inputs comes first, or they would need a tripwire in each row.
+        others: list[tuple[int, Patch, dict[str, int]]] = []
         left = budget
-        long = (p for p in wanted if p.place.down in items or p.place.shape[1] > _LONG)
-        # First what reads the inputs, which otherwise need a tripwire in each row.
-        for patch in sorted(long, key=lambda p: all(c.block not in inputs for c in reads[p.block])):
-            left -= self._fold(patch, patch.place.sheet in watched, left)
-
-        costs = [(_cost(reads[p.block]), p) for p in wanted if p.block not in self.folded]
-        for cost, patch in sorted(costs, key=lambda pair: pair[0] * _size(pair[1])):
-            if (budget := budget - cost * _size(patch)) >= 0:
-                self.terms |= {term: cost for term in self._repeated(patch) if len(term) < _LONGEST}
-
-    def _fold(self, patch: Patch, is_beside_inputs: bool, budget: int) -> int:
-        """How many cells its twins read."""
-        block, height = patch.block, patch.place.shape[1]
-        if not patch.place.down or not height <= _size(patch) <= height * REFERENCES:
-            return 0
-        folder = Folder(block, self._printer, self._tells_case)
-        with suppress(UnfoldableError):
-            terms = {term: height * term.count(":") for term in folder.terms()}
-            fits = max(map(len, terms)) < _LONGEST and sum(terms.values()) <= budget
-            if fits and (folder.is_whole or is_beside_inputs):
+        for patch in wanted:
+            block, is_beside = patch.block, patch.place.sheet in watched
+            by_row = is_beside or any(cells.block in inputs for cells in reads[block])
+            is_long = patch.place.down in items or patch.place.shape[1] > _LONG
+            terms, is_whole = self._folded(patch, by_row) if is_long else ({}, False)
+            if terms and by_row and (is_whole or is_beside) and sum(terms.values()) <= left:
+                left -= sum(terms.values())
                 self.terms |= terms
-                if folder.is_whole:
-                    self.folded.add(block)
-                if is_beside_inputs and block.sorts & ANY_TEXT:
+                if is_beside and block.sorts & ANY_TEXT:
                     self.clearable.add(block)
-                return sum(terms.values())
-        return 0
+                if is_whole:
+                    self.folded.add(block)
+                    continue
+            if terms and not by_row:
+                others.append((sum(terms.values()), patch, terms))
+            else:
+                others.append((_size(patch) * _cost(reads[block]), patch, {}))
+
+        left = budget // _SHARE_OF_OTHERS
+        for cost, patch, terms in sorted(others, key=itemgetter(0)):
+            if (left := left - cost) < 0:
+                break
+            repeated = (term for term in self._repeated(patch) if len(term) < _LONGEST)
+            self.terms |= terms or dict.fromkeys(repeated, cost // _size(patch))
+
+    def _folded(self, patch: Patch, by_row: bool) -> tuple[dict[str, int], bool]:
+        """Its terms, if it can be folded, and whether they compare its values."""
+        height = patch.place.shape[1]
+        if patch.place.down and height <= _size(patch) <= height * REFERENCES:
+            folder = Folder(patch.block, self._printer, self._tells_case)
+            with suppress(UnfoldableError):
+                terms = {term: height * term.count(":") for term in folder.terms(by_row=by_row)}
+                if max(map(len, terms)) < _LONGEST:
+                    return terms, folder.is_whole
+        return {}, False
 
     def _repeated(self, patch: Patch) -> Iterator[str]:
         block, place = patch.block, patch.place
