@@ -14,6 +14,7 @@ from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform,
 from sklearn import metrics
 from workbook_kinds import BOOKS, build
 
+import sheetgen
 from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
 from sheetgen.locales import t
@@ -242,3 +243,54 @@ def test_every_figure_is_right_or_the_banner_is_red(trials, name):
             for figure, of, value in by_peers(subject, data):
                 assert subject.named(figures, figure, of) == pytest.approx(value), edit.lines
     assert not wrong, "\n".join(map(str, wrong))
+
+
+@pytest.fixture(scope="module")
+def subjects(trials):
+    return {name: subject for name, (subject, _) in trials.items()}
+
+
+@pytest.mark.parametrize("name", BOOKS)
+def test_no_valid_data_trips_the_watch_sheet(subjects, name):
+    subject, draw = subjects[name], random.Random(f"{name} {SEED}")
+    table, stored = subject.table, subject.book.stored
+    rows = [stored.within(table._replace(top=row, bottom=row)) for row in table.rows]
+    for share in (1, 0.3, 0.1):
+        data = [
+            [draw.choice(rows)[k] if draw.random() > share else None for k in range(len(row))]
+            for row in rows
+        ]
+        red = [row[0] for row in subject.typed_in(data)["Summary"] if str(row[2]).startswith("✗")]
+        assert not {*red} & {*OF_WATCH}, data
+
+
+@pytest.mark.parametrize("name", BOOKS)
+def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
+    subject, draw = subjects[name], random.Random(f"{name} {SEED}")
+    book, failed = subject.book, Area.parse(subject.report.figure("failed_checks").cell)
+    cells = [
+        cell
+        for cell in book.formula_cells()
+        if cell[0] not in ("Summary", "Watch", "Disagreements", "Items", SHEET)
+        and isinstance(book.stored.at(*cell), float)
+    ]
+    for cell in draw.sample(cells, 4 * EDITS):
+        calculator = Calculator(book)
+        calculator.fill(str(Area.of(cell)), [book.stored.at(*cell) + 0.25])
+        sheets = calculator.values()
+        figures = subject.figures([row[1:] for row in sheets.sheets[SHEET]])
+        if not sheets.within(failed)[0]:
+            as_written = subject.figures([row[1:] for row in subject.manifest])
+            assert not differences(subject, figures, as_written), cell
+
+
+@pytest.mark.parametrize("builder", ["agreement", "classifier"])
+def test_the_watch_sheet_does_not_grow_with_the_items(tmp_path, builder):
+    draw, rows = random.Random(0), 5_001
+    data = {name: draw.choices("np", k=rows) for name in ("a", "b", "c", "gold")}
+    options = {}
+    if builder == "classifier":
+        data = {"gold": data["gold"], "score": [draw.random() for _ in range(rows)]}
+        options = {"scores": "score", "positive": "p"}
+    report = getattr(sheetgen, builder)(data, output=tmp_path / "large.xlsx", **options)
+    assert len(open_book(report.output).formulas["Watch"]) < 200

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from sheetgen.live import limits
 from sheetgen.live.formula.columns import Frequency, Running
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import Block, Call, Constant, Expr, Source, spans
+from sheetgen.live.formula.expression import Block, Call, Expr, Source, spans
 from sheetgen.live.formula.functions import IF, SUMPRODUCT
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
@@ -132,7 +132,7 @@ class Twins:
         half = len(bins.rows) // 2
         middle = Tripwire([str(Area.of((bins.sheet, bins.top + half, bins.left)))])
         lower = counts._replace(bottom=counts.top + half)
-        for some, factor in ((counts, Constant(1)), (lower, cells <= middle)):
+        for some, factor in ((counts, holds_number(cells)), (lower, cells <= middle)):
             right = self._printer.formulas(SUMPRODUCT(holds * factor), Place("", 1, 1)).item()
             yield f"SUM({some})-{right[1:]}"
 
