@@ -13,7 +13,6 @@ from sheetgen.live.formula.expression import Cases, Expr, FormulaError
 from sheetgen.live.formula.pattern import Pattern
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
-from sheetgen.live.formula.tripwire import Tripwire
 from sheetgen.live.limits import LimitError
 from sheetgen.live.manifest import LiveCell, Region
 from sheetgen.live.workbook.layout import Patch
@@ -59,8 +58,6 @@ def _printed(
     for part, pattern in patterns:
         if pattern.is_longer_than(limits.FORMULA_LENGTH - len("=")):
             raise LimitError("long_formula", place.sheet)
-        if isinstance(content.options[0] if isinstance(content, Cases) else content, Tripwire):
-            continue  # it is meant to follow cells, and the banner says if that matters
         formulas = iter(Pattern(["=", *pattern.pieces], pattern.height, pattern.width))
         for area in part.areas():
             size = len(area.rows) * len(area.columns)
