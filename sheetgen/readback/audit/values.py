@@ -1,5 +1,6 @@
 """Whether the values are sound: up to date, free of errors, and passing the workbook's checks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -74,8 +75,10 @@ def _suspects(book: SavedBook, values: CellValues) -> Iterator[Address]:
 
 
 def _trimmed(value: Value) -> Value:
-    """LibreOffice drops the spaces around a stored text."""
-    return value.strip() if isinstance(value, str) else value
+    """LibreOffice drops the spaces around a stored text, and calamine leaves two codes in it."""
+    if not isinstance(value, str):
+        return value
+    return re.sub("(?i)_x(fff[ef])_", lambda code: chr(int(code[1], 16)), value.strip())
 
 
 def failed_checks(figures: Sequence[Figure]) -> Iterator[Fault]:

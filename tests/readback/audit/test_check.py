@@ -194,3 +194,9 @@ def test_a_terminated_check_leaves_no_copy(small, tmp_path, libreoffice):
         process.terminate()
     assert process.returncode == -signal.SIGTERM
     assert not list(tmp_path.iterdir())
+
+
+def test_a_text_that_xml_cannot_hold_is_not_stale():
+    items = [f"hy\ufffephen\uffff {n}" for n in range(4)]
+    report = sheetgen.agreement({"item": items, "a": [*"xyxy"], "b": [*"xyyy"]}, write=False)
+    assert not sheetgen.check(report.to_bytes()).faults
