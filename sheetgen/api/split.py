@@ -12,8 +12,9 @@ import numpy as np
 
 from sheetgen.api.building import offering
 from sheetgen.data.cells import listed, quoted
-from sheetgen.data.datasets.groups import group_notes, partitions_of, read_groups
+from sheetgen.data.datasets.groups import group_column, group_notes, partitions_of, read_groups
 from sheetgen.data.datasets.partitions import Partitions
+from sheetgen.data.formats.exports.addresses import has_address
 from sheetgen.data.formats.sources import OpenSource
 from sheetgen.data.model import Codes
 from sheetgen.data.options import ColumnName, DataSource, TableKeywords, TableOptions
@@ -83,13 +84,16 @@ def split(
         path = choose_output(
             output, [data], force=force, tag="split", suffix=_suffix(output, data, table)
         )
-        groups = read_groups(table.column(group, "--group")) if group else None
+        grouping = group_column(table, group)
+        groups = read_groups(grouping) if grouping else None
         notes = [*table.notes, *group_notes(groups, table.item(options.item))]
         classes, strata = table.gold(options.gold), np.zeros(len(table), np.int32)
         if stratify and method != "loo":
             strata = _strata(table, classes, options, notes)
         drawn = _draw(partitions_of(strata, groups, seed, stratify=stratify), method, folds, draws)
-        table = as_shown(table, options)
+        is_export, table = bool(table.grid.tool), as_shown(table, options)
+        if is_export and any(map(has_address, (x for c in table.columns for x in c.spellings))):
+            notes.append(t("split.note.addresses"))
         names = unique_names([*table.headers, *drawn])[-len(drawn) :]
         columns = dict(zip(names, drawn.values(), strict=True))
         write_atomically(path, _content(table, columns, path, data), force=force)

@@ -41,3 +41,16 @@ def test_the_carried_columns_of_an_export_have_no_address(command, options):
     report = command(table.encode(), write=False, where=where, **options)
     assert report.figure("accuracy", "model").value == 1 / 4
     assert_no_address(report)
+
+
+def test_split_keeps_the_judgements_of_an_item_together_and_tells_of_addresses(tmp_path):
+    rows = [{"_unit_id": n // 3, "_worker_id": n % 3, "_ip": "192.0.2.7"} for n in range(30)]
+    (path := tmp_path / "job.csv").write_text(as_csv(rows))
+    report = sheetgen.split(path)
+    folds = report.columns["fold"]
+    assert folds[::3] == folds[1::3] == folds[2::3]
+    assert "addresses are copied" in " ".join(report.notes)
+    apart = sheetgen.split(path, group="", keep="_unit_id", force=True)
+    assert apart.columns["fold"][::3] != apart.columns["fold"][1::3]
+    assert "addresses" not in " ".join(apart.notes)
+    assert "192.0.2.7" not in apart.output.read_text()

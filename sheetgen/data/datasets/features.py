@@ -14,6 +14,7 @@ from sheetgen.data.datasets.folds import MAX_FOLDS, read_folds
 from sheetgen.data.datasets.groups import (
     Groups,
     check_whole,
+    group_column,
     group_notes,
     partitions_of,
     read_groups,
@@ -86,7 +87,7 @@ def read_examples(source: DataSource, options: FeatureOptions) -> Examples:
 def _read(source: OpenSource, options: FeatureOptions) -> Examples:
     table = read_items(source, options)
     options = with_own_roles(options, table)
-    group = table.given(options.group or None, "--group")
+    group = group_column(table, options.group)
     item, gold, fold, features = _roles(table, group, options)
     groups = read_groups(group) if group else None
     used = [item, gold, fold, group, *features]

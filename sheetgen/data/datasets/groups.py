@@ -7,8 +7,11 @@ from numpy.typing import NDArray
 
 from sheetgen.data.cells import NA_WORDS, listed, quoted, tidy
 from sheetgen.data.datasets.partitions import DEFAULT_FOLDS, Integers, Partitions, whole_number
+from sheetgen.data.formats.exports import ITEM_HEADERS
 from sheetgen.data.model import GAP, Codes, Label
+from sheetgen.data.options import ColumnName
 from sheetgen.data.tables.column import DataColumn
+from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -21,6 +24,14 @@ class Groups(NamedTuple):
     @property
     def note(self) -> str:
         return t("partitions.grouped", name=quoted(self.header), n=len(self.names))
+
+
+def group_column(table: Table, name: ColumnName | None) -> DataColumn | None:
+    """That of --group, or else the items of an export that has several judgements of them."""
+    if name is not None:
+        return table.given(name or None, "--group")
+    items = table.matches(ITEM_HEADERS.get(table.grid.tool or "", ""))
+    return next((column for column in items if 1 < column.n_texts < len(table)), None)
 
 
 def read_groups(column: DataColumn) -> Groups:

@@ -20,6 +20,13 @@ _NESTED = (  # of records that hold lists or objects
     ("prodigy", {"options", "accept", "answer"}),
     ("doccano", {"text", "annotations", "annotation_approver"}),
 )
+# Where a row is one judgement, the column that names its item.
+ITEM_HEADERS = {
+    "label_studio_flat": "id",
+    "prodigy": "_input_hash",
+    "turk": "HITId",
+    "crowdflower": "_unit_id",
+}
 CROWDS = ("turk", "crowdflower")
 _TOP_ROWS = 50
 DOCCANO_LABELS = ("label", "labels", "cats", "entities")
