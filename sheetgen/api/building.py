@@ -17,7 +17,7 @@ from sheetgen.locales import t
 
 _TABLES = {"gold_file", "codebook"}  # options that give a table
 _NEED_ITEMS = (
-    *("item", "gold", "where", "keep", "count_column", "gold_file", "spare_rows"),
+    *("item", "gold", "where", "recode_in", "keep", "count_column", "gold_file", "spare_rows"),
     *("annotators", "label_column", "annotator_column", "counts", "judges", "epsilon"),
     *("predictions", "scores", "class_scores", "confidence", "threshold", "fold"),
 )
@@ -76,7 +76,14 @@ def reading_of(options: TableOptions, chosen: Mapping[str, Any]) -> list[str]:
             for name, kept in given.get("where", {}).items()
         ),
         *(
-            t("input.reading.recode", old=quoted(old), new=quoted(new))
+            t(
+                f"input.reading.{'empty' if old == '' else 'recode'}",
+                old=quoted(old),
+                new=quoted(new),
+            )
             for old, new in (options.recode or {}).items()
+            if old != new
         ),
+        *[t("input.reading.recode_in", names=listed(options.recode_in or ()))]
+        * bool(options.recode_in),
     ]

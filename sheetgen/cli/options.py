@@ -60,8 +60,8 @@ def _where(
 
 def _recode(_context: object, _option: object, texts: tuple[str, ...]) -> dict[str, str] | None:
     recode = {}
-    for *old, new in (next(csv.reader([text or "="], delimiter="=")) for text in texts):
-        if not any(old):
+    for *old, new in (next(csv.reader([text or " "], delimiter="=")) for text in texts):
+        if not old:
             raise BadParameter("write OLD=NEW")
         recode["=".join(old)] = new  # a label such as <=50K has its own
     return recode or None
@@ -81,6 +81,7 @@ COLUMNS = (
     list_option("--missing", "X,Y"),
     option("--where", "COL=A,B", multiple=True, callback=_where),
     option("--recode", "OLD=NEW", multiple=True, callback=_recode),
+    list_option("--recode-in", "HEADERS"),
     list_option("--keep", "COLS"),
 )
 COUNT_COLUMN = option("--count-column", "COL")

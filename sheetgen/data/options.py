@@ -42,7 +42,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
 class TableOptions(ReadOptions, frozen=True, kw_only=True):
     """What every command takes. None means not given."""
 
-    LISTS: ClassVar[tuple[str, ...]] = ("labels", "missing", "keep")  # may come as one line of CSV
+    # These may come as one line of CSV.
+    LISTS: ClassVar[tuple[str, ...]] = ("labels", "missing", "keep", "recode_in")
     COLUMNS: ClassVar[tuple[str, ...]] = ("item", "gold", "where", "keep")  # these name columns
 
     item: ColumnName | Sequence[ColumnName] | None = None
@@ -51,6 +52,7 @@ class TableOptions(ReadOptions, frozen=True, kw_only=True):
     missing: Sequence[Label] | None = None
     where: Mapping[ColumnName, Label | Sequence[Label]] | None = None
     recode: Mapping[Label, Label] | None = None
+    recode_in: Sequence[ColumnName] | None = None
     keep: Sequence[ColumnName] | None = None
 
     def __post_init__(self) -> None:
@@ -76,6 +78,7 @@ class TableKeywords(TypedDict, total=False):
     missing: Sequence[Label] | None
     where: Mapping[ColumnName, Label | Sequence[Label]] | None
     recode: Mapping[Label, Label] | None
+    recode_in: Sequence[ColumnName] | None
     keep: Sequence[ColumnName] | None
     sheet: str | None
     encoding: str | None

@@ -45,11 +45,11 @@ def settled(read: Callable[[_Options], _Dataset], options: _Options) -> _Dataset
         reading = waiting.pop(0)
         try:
             read(replace(options, **reading.options))
-        except DoubtfulInput as further:
-            most = MOST_READINGS // 2 if waiting else MOST_READINGS  # leave room for the others
-            waiting[:0] = [both(reading, more) for more in further.readings[:most]]
         except InputError as refusal:
-            blocked = blocked or (None if whole else (reading, refusal))
+            further = refusal.readings if isinstance(refusal, DoubtfulInput) else ()
+            most = MOST_READINGS // 2 if waiting else MOST_READINGS  # leave room for the others
+            waiting[:0] = [both(reading, more) for more in further[:most]]
+            blocked = blocked or (None if whole or further else (reading, refusal))
         else:
             whole += [] if any(reading.options == one.options for one in whole) else [reading]
     # The user must hear why the likeliest reading is not on offer, unless one like it is.

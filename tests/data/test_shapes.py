@@ -78,7 +78,9 @@ def test_many_sparse_workers_are_packed(read):
 
 def test_sparse_wide_data_is_packed_past_a_hundred_columns(read):
     def sparse(n):
-        return {f"w{w}": ["M" if w in (i, i + 1) else "" for i in range(n)] for w in range(n)}
+        return {
+            f"w{w}": ["MB"[i % 2] if w in (i, i + 1) else "" for i in range(n)] for w in range(n)
+        }
 
     assert len(read(sparse(100)).votes.annotators) == 100
     assert read(sparse(101)).votes.worker_codes[[0, 100]].tolist() == [[0, 1], [100, GAP]]

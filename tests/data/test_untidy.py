@@ -115,6 +115,10 @@ UNTIDY = {
         "recode",
     ),
     "stars for gaps": ([*ROWS, [15, "*", 2], [16, 1, "*"]], "missing"),
+    "marks for an annotator who has not started": (
+        columns(id=IDS, Ana=A, Ben=B, Cy=["?"] * 14, Di=["?"] * 14),
+        "missing",
+    ),
 }
 
 

@@ -231,9 +231,10 @@ def _tables(
     if options.gold_file is not None:
         # The sheet, the range, the header's row and the delimiter describe the data alone.
         header = 0 if options.header == 0 else None
-        reading = TableOptions(
-            encoding=options.encoding, decimal=options.decimal, header=header, recode=options.recode
-        )
+        reading = TableOptions(encoding=options.encoding, decimal=options.decimal, header=header)
+        headers = [*folded_headers(options.recode_in or ())]  # a position is one of the data
+        if headers or not options.recode_in:
+            reading = replace(reading, recode=options.recode, recode_in=headers)
         golds = read_tables(options.gold_file, reading, named)
         golds = list(filter(is_titled_gold, golds)) or golds
     if len(golds) > 1:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sheetgen.data import words
 from sheetgen.data.cells import listed, quoted
 from sheetgen.data.datasets.options import AnnotationOptions
+from sheetgen.data.datasets.ticks import check_no_ticks_among
 from sheetgen.data.datasets.variables import Variable, has_other_word, holding
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import Annotations, Codebook
@@ -45,6 +46,7 @@ def read_codebook(
     guard_size(first.name, "votes", sum(len(column.cells) for column in every), MAX_GRID)
     if gold_table is not None and not any(gold_table.matches(one.name) for one in variables):
         raise InputError(t("codebook.input.gold_file", file=gold_table.name))
+    check_no_ticks_among(first, [columns[one.name] for one in variables if not one.labels], options)
 
     found: dict[str, Annotations] = {}
     for variable in variables:

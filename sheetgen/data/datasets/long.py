@@ -18,6 +18,7 @@ from sheetgen.data.datasets.long_columns import (
 )
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.datasets.shapes.measurements import check_categories
+from sheetgen.data.datasets.ticks import check_not_ticks
 from sheetgen.data.datasets.votes import Indices, anonymous, by_annotator
 from sheetgen.data.limits import MAX_ITEMS, MOST_NOTES, guard_size
 from sheetgen.data.model import GAP, Annotations, Codes, Crowd, Label, LabelColumn, Panel
@@ -37,6 +38,7 @@ def read_long(
     if is_apart and options.label_column is None:
         check_label_columns(parts)
     check_categories(first.table, [part.label for part in parts], options)
+    check_not_ticks(first.table, [part.label for part in parts], options)
     if options.item is None:
         for other in parts[1:]:
             check_join(first.table, first.item, other.table, other.item)

@@ -19,8 +19,6 @@ from sheetgen.data.tables.likeness import across
 from sheetgen.data.tables.numbers import read_numbers
 from sheetgen.data.tables.table import Table
 from sheetgen.data.tables.thresholds import FAIRLY_ALIKE, SHORT_TABLE, UNLIKELY
-from sheetgen.errors import InputError
-from sheetgen.locales import t
 
 MAX_MODELS = 30
 
@@ -61,8 +59,8 @@ def model_columns(table: Table, options: ClassifierOptions) -> ModelColumns:
     taken = [gold, *predictions, *scores, *class_scores, fold, confidence]
     item = default_item(table, options.item, taken, [gold, *predictions])
     table.check_distinct([item, *taken])
-    for column in predictions if not options.labels else ():
-        _check_same_labels(column, gold)
+    if not options.labels:
+        _check_same_labels(table, predictions, gold, options)
     if options.item is None and not options.count_column:
         check_one_model(table, table.free(taken), gold, options)
     return ModelColumns(item, gold, predictions, scores, class_scores, confidence, fold)
@@ -162,20 +160,44 @@ def _favours_none(score: DataColumn, gold: DataColumn) -> bool:
     return named <= {1}
 
 
-def _check_same_labels(column: DataColumn, gold: DataColumn) -> None:
+def _check_same_labels(
+    table: Table, predictions: Sequence[DataColumn], gold: DataColumn, options: ClassifierOptions
+) -> None:
     """Scores given as predictions, or other codes than the gold's, would all count as errors."""
-    given, true = set(column.values), set(gold.values)
-    decimals, allowed = (sum(isinstance(x, float) for x in side) for side in (given - true, true))
-    are_scores = decimals > allowed
-    are_signs = given == {-1, 1} and true == {0, 1}
-    are_foreign = bool(given) and len(true) > 1 and given.isdisjoint(true)
-    shifts = [{x + step for x in given if isinstance(x, int)} for step in (-1, 1)]
-    is_shifted = len(gold.cells) > SHORT_TABLE and len(given) > 1 and true in shifts
-    if true and (are_scores or are_signs or are_foreign or is_shifted):
-        key = "classifier.input.are_scores" if are_scores else "classifier.input.other_labels"
+    true = set(gold.values)
+    for column in predictions if true else ():
+        given = set(column.values)
+        decimals, allowed = (sum(isinstance(x, float) for x in own) for own in (given - true, true))
+        are_foreign = bool(given) and len(true) > 1 and given.isdisjoint(true)
+        recode = _gold_codes(column, gold)
+        if not (decimals > allowed or are_foreign or recode):
+            continue
         given_text, true_text = (listed(filter(None, one.spellings), 5) for one in (column, gold))
-        fields = {"file": column.file, "name": quoted(column)}
-        raise InputError(t(key, **fields, given=given_text, labels=true_text))
+        fields = {"name": quoted(column), "given": given_text, "labels": true_text}
+        if decimals > allowed:
+            raise table.refusal("classifier.input.are_scores", **fields)
+        alike = [other for other in predictions if _gold_codes(other, gold) == recode]
+        aligned = offer(
+            "gold_codes",
+            {"recode": recode, "recode_in": [*map(table.name_of, alike)]},
+            headers=listed(alike),
+            old=listed(recode),
+            new=listed(recode.values()),
+        )
+        raise table.doubt(
+            "other_labels", [aligned] if recode and not options.recode else [], **fields
+        )
+
+
+def _gold_codes(column: DataColumn, gold: DataColumn) -> dict[int, int]:
+    """The gold's code for each of a model that gives signs, or that counts from another start."""
+    given, true = sorted(x for x in column.values if isinstance(x, int)), set(gold.values)
+    if column.values.keys() == {-1, 1} and true == {0, 1}:
+        return {-1: 0}
+    for step in (-1, 1) if len(gold.cells) > SHORT_TABLE and len(column.values) > 1 else ():
+        if {x + step for x in given} == true:
+            return {x: x + step for x in given}
+    return {}
 
 
 def check_scores(

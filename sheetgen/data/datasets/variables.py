@@ -1,5 +1,6 @@
 """The variables of a codebook: as `--variable` writes them, and as a table lists them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, get_args
@@ -111,7 +112,9 @@ def _as_csv(text: str) -> str:
 
 @lru_cache(maxsize=MAX_COLUMNS)
 def _tokens(text: str) -> list[str]:
-    return [*map(skeleton, words.tokens(text))]
+    """With their signs, since level_1 and level_-1 are two variables, and so are ER+ and ER-."""
+    signed = re.sub(r"(?<![^\W_])-(?=\d)", " minus ", text).replace("+", " plus ")
+    return [*map(skeleton, words.tokens(signed))]
 
 
 def rest_of(header: str, name: str) -> list[str] | None:

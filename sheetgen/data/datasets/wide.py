@@ -8,6 +8,7 @@ import numpy as np
 from sheetgen.data.cells import identities_of, identity, listed, quoted
 from sheetgen.data.datasets.items import GoldFile, Items
 from sheetgen.data.datasets.options import AnnotationOptions
+from sheetgen.data.datasets.ticks import check_not_ticks
 from sheetgen.data.datasets.votes import by_annotator
 from sheetgen.data.limits import MAX_GRID, guard_size
 from sheetgen.data.model import GAP, Annotations, Crowd, LabelColumn, Panel, Tally
@@ -81,6 +82,7 @@ def _votes(
     notes: list[str],
 ) -> tuple[Panel | Crowd, Encoded]:
     scale, every = options.scale or "nominal", [*columns, *golds]
+    check_not_ticks(table, every, options)
     encoded = encode_cells(every, options.labels, options.missing, scale, options.multi_label)
     codes = np.column_stack(encoded.codes[: len(columns)])
     rows, who = np.nonzero(codes != GAP)

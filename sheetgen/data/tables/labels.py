@@ -62,7 +62,7 @@ def encode_labels(
     """
     if scale not in ("nominal", "ordinal", "interval", "ratio"):
         raise InputError(t("input.label.scale", name=quoted(scale)))
-    recode = columns[0].recode if columns else {}
+    recode = next((column.recode for column in columns if column.recode), {})
     columns = [column.recoded for column in columns]
     is_measured = scale in ("interval", "ratio")
     gaps = {"", *identities_of(missing)}
@@ -97,6 +97,12 @@ def encode_labels(
     if not labels:
         notes += slip_notes(columns, codes, order)
     return Encoded(tuple(order), codes, categorical, tuple(notes))
+
+
+def check_marks(columns: Sequence[DataColumn], scale: Scale) -> None:
+    """The first doubt of `encode_labels`, for those who must know the gaps before the columns."""
+    recoded = [column.recoded for column in columns]
+    _Found(recoded, {"", *columns[0].gaps}, may_list=scale == "nominal").check_marks()
 
 
 def find_label(value: Label, labels: Sequence[Label]) -> int | None:

@@ -15,7 +15,7 @@ from sheetgen.data.readings import offer
 from sheetgen.data.tables.blocks import check_one_table, without_side_notes
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.rows import Body
-from sheetgen.data.tables.selection import check_recoded, selected
+from sheetgen.data.tables.selection import check_recoded, recoding, selected
 from sheetgen.data.tables.summaries import without_summaries
 from sheetgen.data.tables.table import Table, unique_names
 from sheetgen.errors import InputError, Reading
@@ -110,7 +110,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
     margin = found[0][0]
     names = unique_names(written or str(index - margin + 1) for index, written, _ in found)
     given = options if isinstance(options, TableOptions) else TableOptions()
-    recode, gaps = given.new_labels(), frozenset(identities_of(given.missing))
+    gaps = frozenset(identities_of(given.missing))
     columns = [
         DataColumn(
             header=name,
@@ -122,7 +122,6 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
             number=index + 1,
             decimal=options.decimal,
             gaps=gaps,
-            recode=recode,
         )
         for name, (index, written, column) in zip(names, found, strict=True)
     ]
@@ -131,7 +130,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
     if hidden:
         notes.append(t("input.note.hidden", file=grid.name, headers=listed(hidden)))
     shown = tuple(column for column in columns if column not in hidden)
-    return Table(
+    table = Table(
         grid.name,
         grid.title,
         shown,
@@ -142,3 +141,4 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
         body.seams,
         given.keep,
     )
+    return recoding(table, given)

@@ -33,9 +33,32 @@ def selected(table: Table, options: TableOptions) -> Table:
     return replace(table.take(np.flatnonzero(kept).tolist(), note), is_trimmed=False)
 
 
+def recoding(table: Table, options: TableOptions) -> Table:
+    """The table whose columns, or those of --recode-in, follow --recode."""
+    if not (recode := options.new_labels()):
+        return table
+    chosen = table.named(options.recode_in or ())
+
+    def following(columns: Sequence[DataColumn]) -> tuple[DataColumn, ...]:
+        return tuple(
+            replace(c, recode=recode) if c in chosen or not options.recode_in else c
+            for c in columns
+        )
+
+    return replace(table, columns=following(table.columns), hidden=following(table.hidden))
+
+
 def check_recoded(tables: Sequence[Table], options: TableOptions) -> None:
     """A mistyped --recode would otherwise merge nothing, without a word."""
-    columns = [column for table in tables for column in (*table.columns, *table.hidden)]
+    if options.recode_in and not options.recode:
+        raise InputError(t("input.recode_in"))
+    for name in options.recode_in or ():
+        next((x for x in tables if x.matches(name)), tables[0]).column(name, "--recode-in")
+    for table in tables if options.new_labels().get("") else ():
+        # Such a file may have lost its empty rows before we read it, and we skip the others.
+        if table.grid.kind != "records" and all("" in c.spellings for c in table.columns):
+            raise table.refusal("input.recode_empty")
+    columns = [c for table in tables for c in (*table.columns, *table.hidden) if c.recode]
     separator = getattr(options, "multi_label", None)
     for old in options.recode or ():
         label = identity(str(old))

@@ -17,6 +17,7 @@ from sheetgen.data.datasets.shapes.tallies import check_not_tallies
 from sheetgen.data.datasets.shapes.turned import check_not_turned
 from sheetgen.data.datasets.wide import WideColumns
 from sheetgen.data.tables.ids import default_item, names_items
+from sheetgen.data.tables.labels import check_marks
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import Reading
 from sheetgen.locales import t
@@ -60,6 +61,10 @@ def _as_wide(survey: Survey) -> WideColumns:
     check_not_tallies(survey, survey.filled)
     survey = without_computed(survey)
     groups = groups_in(survey)
+    with_numbers = [group for group in groups if any(c.distinct_numbers for c in group)]
+    if len(with_numbers) == 1 and not survey.options.labels:
+        # Taken for a label, a mark that stands for a gap would make absent annotators agree.
+        check_marks([c for group in groups for c in group], survey.options.scale or "nominal")
     for group in groups:
         check_not_tallies(survey, group)
     if len(groups) < 2:

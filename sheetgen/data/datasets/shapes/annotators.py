@@ -7,6 +7,7 @@ from sheetgen.data import words
 from sheetgen.data.cells import listed, quoted
 from sheetgen.data.datasets.shapes.survey import Survey, may_label
 from sheetgen.data.datasets.shapes.suspects import Suspicions, likeliest, suspects
+from sheetgen.data.model import MANY_ANNOTATORS
 from sheetgen.data.readings import offer
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.families import families, siblings
@@ -60,6 +61,10 @@ def _readings(
     survey: Survey, group: list[DataColumn], causes: dict[DataColumn, str]
 ) -> Iterator[Reading]:
     core = [column for column in group if column not in causes]
+    labels = {label for column in core for label in column.values}
+    are_careless = all(x == "stranger" and c.values.keys() <= labels for c, x in causes.items())
+    if len(group) > MANY_ANNOTATORS and are_careless:
+        yield survey.reading(group)  # every crowd has some, and leaving them out would flatter it
     if core and not survey.gold and survey.options.gold is None:
         headed = [column for column, cause in causes.items() if cause == "gold"]
         alike = [

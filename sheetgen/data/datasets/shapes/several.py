@@ -15,6 +15,7 @@ from sheetgen.data.datasets.variables import (
     rest_of,
     variables_reading,
 )
+from sheetgen.data.limits import MAX_LABELS
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.families import differ_by_annotator, families
 from sheetgen.data.tables.likeness import across
@@ -40,7 +41,7 @@ def variables_in(survey: Survey, groups: Sequence[list[DataColumn]]) -> Reading 
             chosen[name or f"v{own[0].position}"] = own
             people = [c for c in own if not has_other_word(c, name, words.GOLD_LIKE)]
             grids += _grids(people, every) if people[1:] else ()
-    chosen = _completed(chosen, grids)
+    chosen = {x: own for x, own in _completed(chosen, grids).items() if not _are_remarks(own)}
     if len(chosen) < 2 or survey.options.refused_with_variables:
         return None
     variables = []
@@ -48,6 +49,10 @@ def variables_in(survey: Survey, groups: Sequence[list[DataColumn]]) -> Reading 
         is_implied = {*holding(name, table.columns)} == {*own}
         variables.append(Variable(name, columns=None if is_implied else table.names_of(own)))
     return variables_reading(variables)
+
+
+def _are_remarks(own: Sequence[DataColumn]) -> bool:
+    return any(len(column.values) > MAX_LABELS and not column.is_numeric for column in own)
 
 
 def _is_annotator(name: str) -> bool:

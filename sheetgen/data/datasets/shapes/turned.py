@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from sheetgen.data import words
+from sheetgen.data.cells import skeleton
 from sheetgen.data.datasets.shapes.candidates import groups_in, without_computed
 from sheetgen.data.datasets.shapes.survey import Survey
 from sheetgen.data.readings import offer
@@ -64,6 +65,9 @@ def _ratings_alone(survey: Survey, alike: list[DataColumn]) -> dict[str, object]
 def _alike(survey: Survey) -> list[DataColumn]:
     """The columns of numbers, and those that share labels."""
     filled = survey.filled
+    if 2 * sum(column.is_numeric for column in filled) >= len(filled):
+        # Among numbers, a column of question marks is as good as empty.
+        filled = [c for c in filled if any(skeleton(str(value)) for value in c.values)]
 
     def shares(column: DataColumn) -> bool:
         return any(c is not column and column.draws_on(c.values) for c in filled[:_SAMPLE])
