@@ -43,7 +43,7 @@ class Limits(Struct, frozen=True):
     live_rows: int = 2_000  # sorting by formula takes quadratic time
     live_with_spare_rows: int = 5_000  # slow, but spare rows are of no use unless new scores count
     scores: int = 300_000
-    twins: int = 5_000_000  # cells read by the formulas that check the others
+    twins: int = 3_200_000  # cells read by the formulas that check the others
 
 
 LIMITS = Limits()
@@ -173,8 +173,9 @@ def live_rows(*, spare: bool) -> int:
     return LIMITS.live_with_spare_rows if spare else LIMITS.live_rows
 
 
-def twins_budget() -> int:
-    return LIMITS.twins
+def twins_budget(rows: int) -> int:
+    """Past 20,000 rows, the same formulas are checked, at the same share of a recalculation."""
+    return LIMITS.twins * max(rows, 20_000) // 20_000
 
 
 def guard_classifier(matrices: int, labels: int, scores: int, folds: int) -> None:

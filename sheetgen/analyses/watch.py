@@ -26,7 +26,8 @@ def watch_section(summary: Sheet, sheets: Sequence[Sheet]) -> Section:
     headlines = lay_out(summary).patches
     patches = [patch for sheet in sheets for patch in lay_out(sheet).patches]
     printer = Printer({patch.block: patch.place for patch in (*headlines, *patches)})
-    twins = Twins([*headlines, *patches], printer, size.twins_budget())
+    budget = size.twins_budget(max(patch.place.shape[1] for patch in patches))
+    twins = Twins([*headlines, *patches], printer, budget)
     tripwires = Tripwires(patches, printer, twins)
     by_row = tripwires.rows_moved()
     kinds = {

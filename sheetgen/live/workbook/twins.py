@@ -6,8 +6,6 @@ a cut. Any other cell has its own formula repeated, the cheapest first.
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from operator import itemgetter
 
 import numpy as np
 from msgspec.structs import replace
@@ -31,7 +29,6 @@ from sheetgen.live.workbook.spec import Role
 _FIGURES = (Role.WORKING, Role.TOTAL, Role.RESULT)
 _LONG = 50  # rows
 _A_FORMULA = 250  # to write and open one costs as much as to read so many cells
-_SHARE_OF_OTHERS = 4
 _LONGEST = limits.FORMULA_LENGTH // 2
 
 
@@ -44,7 +41,7 @@ def is_working(patch: Patch) -> bool:
 
 class Twins:
     def __init__(self, patches: Sequence[Patch], printer: Printer, budget: int) -> None:
-        """The folds of what reads the inputs may read `budget` cells, and the others a quarter."""
+        """`budget` is about how many cells the twins may read in a full recalculation."""
         self._printer = printer
         self.terms: dict[str, int] = {}  # each is 0 while its cells are right, and reads so many
         self.folded: set[Block] = set()
@@ -62,43 +59,38 @@ class Twins:
         wanted = [patch for patch in patches if is_working(patch) and patch.block in matter]
 
         # What reads the inputs comes first, or they would need a tripwire in each row.
-        others: list[tuple[int, Patch, dict[str, int]]] = []
+        first = {p.block for p in wanted if any(c.block in inputs for c in reads[p.block])}
+        long = (p for p in wanted if p.place.down in items or p.place.shape[1] > _LONG)
         left = budget
-        for patch in wanted:
-            block, is_beside = patch.block, patch.place.sheet in watched
-            by_row = is_beside or any(cells.block in inputs for cells in reads[block])
-            is_long = patch.place.down in items or patch.place.shape[1] > _LONG
-            terms, is_whole = self._folded(patch, by_row) if is_long else ({}, False)
-            if terms and by_row and (is_whole or is_beside) and sum(terms.values()) <= left:
-                left -= sum(terms.values())
-                self.terms |= terms
-                if is_beside and block.sorts & ANY_TEXT:
-                    self.clearable.add(block)
-                if is_whole:
-                    self.folded.add(block)
-                    continue
-            if terms and not by_row:
-                others.append((sum(terms.values()), patch, terms))
-            else:
-                others.append((_size(patch) * _cost(reads[block]), patch, {}))
+        for patch in sorted(long, key=lambda patch: patch.block not in first):
+            left -= self._fold(patch, patch.block in first, patch.place.sheet in watched, left)
 
-        left = budget // _SHARE_OF_OTHERS
-        for cost, patch, terms in sorted(others, key=itemgetter(0)):
-            if (left := left - cost) < 0:
-                break
-            repeated = (term for term in self._repeated(patch) if len(term) < _LONGEST)
-            self.terms |= terms or dict.fromkeys(repeated, cost // _size(patch))
+        others = [(_cost(reads[p.block]), p) for p in wanted if p.block not in self.folded]
+        left = max(left, budget // 8)  # enough for the results, which read few cells
+        for cost, patch in sorted(others, key=lambda pair: pair[0] * _size(pair[1])):
+            if (left := left - cost * _size(patch)) >= 0:
+                self.terms |= {term: cost for term in self._repeated(patch) if len(term) < _LONGEST}
 
-    def _folded(self, patch: Patch, by_row: bool) -> tuple[dict[str, int], bool]:
-        """Its terms, if it can be folded, and whether they compare its values."""
-        height = patch.place.shape[1]
-        if patch.place.down and height <= _size(patch) <= height * REFERENCES:
-            folder = Folder(patch.block, self._printer, self._tells_case)
-            with suppress(UnfoldableError):
-                terms = {term: height * term.count(":") for term in folder.terms(by_row=by_row)}
-                if max(map(len, terms)) < _LONGEST:
-                    return terms, folder.is_whole
-        return {}, False
+    def _fold(self, patch: Patch, reads_inputs: bool, is_beside_inputs: bool, budget: int) -> int:
+        """How many cells its twins read."""
+        block, height = patch.block, patch.place.shape[1]
+        if not patch.place.down or not height <= _size(patch) <= height * REFERENCES:
+            return 0
+        folder = Folder(block, self._printer, self._tells_case)
+        try:
+            terms = [*folder.terms(by_row=reads_inputs or is_beside_inputs)]
+        except UnfoldableError:
+            return 0
+        costs = {term: height * term.count(":") for term in terms}
+        is_useful = folder.is_whole or is_beside_inputs
+        if not is_useful or max(map(len, terms)) >= _LONGEST or sum(costs.values()) > budget:
+            return 0
+        self.terms |= costs
+        if folder.is_whole:
+            self.folded.add(block)
+        if is_beside_inputs and block.sorts & ANY_TEXT:
+            self.clearable.add(block)
+        return sum(costs.values())
 
     def _repeated(self, patch: Patch) -> Iterator[str]:
         block, place = patch.block, patch.place
