@@ -2,6 +2,7 @@
 
 import openpyxl
 import pytest
+from books import stored
 from workbook_kinds import build
 
 import sheetgen
@@ -43,3 +44,12 @@ def test_check_finds_a_column_of_labels_beside_the_table(path, tmp_path):
     edited["Data"].cell(9, edited["Data"].max_column + 1, "y")
     edited.save(tmp_path / "edited.xlsx")
     assert sheetgen.check(tmp_path / "edited.xlsx").figure("failed_checks").value == 1
+
+
+def test_a_table_of_words_keeps_one_column_of_notes_when_built_again(tmp_path):
+    source = {"item": ["one", "two", "three"], "gold": [*"xyx"], "model": [*"xyy"]}
+    for number in range(3):
+        path = tmp_path / f"{number}.xlsx"
+        source = sheetgen.classifier(source, predictions="model", output=path).output
+        cells = [cell for row in stored(path).sheets["Data"] for cell in row]
+        assert [cell for cell in cells if str(cell).startswith("Notes")] == ["Notes"]
