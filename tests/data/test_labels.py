@@ -181,3 +181,14 @@ def test_a_declared_code_keeps_its_zero(read):
 def test_ids_too_long_for_a_number_stay_apart(read):
     labels = ["1" * 17 + "1", "1" * 17 + "2"]
     assert read({"a": labels * 2, "b": labels * 2}).labels == tuple(labels)
+
+
+@pytest.mark.parametrize("form", ["100000000000000{}", "100000000000000{}.0", "100000000000000.{}"])
+def test_measurements_that_differ_past_15_digits_are_refused(read, form):
+    with pytest.raises(InputError, match="more than the 15 digits"):
+        read(twice(*map(form.format, (1, 4, 7))), scale="interval", annotators=["a", "b"])
+
+
+def test_measurements_lose_a_floats_last_digits(read):
+    data = read(twice(repr(0.1 + 0.2), "1234567.8901234567", "7"), scale="interval")
+    assert data.labels == (0.3, 7, 1234567.89012346)

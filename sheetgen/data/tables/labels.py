@@ -7,11 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from sheetgen.data.cells import (
+    EXACT_DIGITS,
     NA_WORDS,
     NUMBER_GAPS,
     identities_of,
     identity,
     listed,
+    parse_number,
     quoted,
     skeleton,
     tidy,
@@ -259,6 +261,8 @@ def _check_scale(
 ) -> None:
     if scale == "nominal" or (scale == "ordinal" and declared):
         return
+    if scale != "ordinal":
+        _check_digits(found, meaning)
     for text, label in meaning.items():
         if isinstance(label, str):
             key = "order" if scale == "ordinal" else "not_a_number"
@@ -268,6 +272,16 @@ def _check_scale(
     for label in order:
         if isinstance(label, str) or (scale == "ratio" and label < 0):
             raise InputError(t("input.label.off_scale", value=quoted(label), scale=scale))
+
+
+def _check_digits(found: _Found, meaning: dict[str, Label]) -> None:
+    """Measurements may lose the digits that a spreadsheet lacks, unless they differ by those."""
+    numbers = [label for label in meaning.values() if not isinstance(label, str)] or [0]
+    harmless = 1e-6 * max(max(numbers) - min(numbers), 1)
+    for text, label in meaning.items():
+        exact = parse_number(text) if len(text) > EXACT_DIGITS else None
+        if exact is not None and (isinstance(label, str) or abs(exact - label) > harmless):
+            raise found.refusal("digits", text, limit=EXACT_DIGITS)
 
 
 def _merge_notes(meaning: dict[str, Label]) -> Iterator[str]:
