@@ -8,6 +8,7 @@ from sheetgen.data.readings import offer
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.table import Table
 from sheetgen.data.tables.thresholds import FEW_ROWS
+from sheetgen.locales import t
 
 _Variable = Sequence[DataColumn]  # its columns
 
@@ -32,7 +33,8 @@ def check_no_ticks_among(
     if not (ticked := [c for own in lone if _filled(own) not in skipped for c in own]):
         return
     labels, recode = _labels(ticked), options.recode or {}
-    unticked = 0 if labels == {1} else "other" if "no" in labels else "no"
+    no, other = t("doubts.unticked.no"), t("doubts.unticked.other")
+    unticked = 0 if labels == {1} else other if no in labels else no
     names = [*dict.fromkeys(table.name_of(c) if c in table.columns else c.header for c in ticked)]
     # The user's own --recode keeps the columns that it has.
     where = {} if recode else {"recode_in": names}
