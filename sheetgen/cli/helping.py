@@ -12,10 +12,11 @@ from sheetgen.locales import language, languages, t
 
 
 def describe(app: click.Group, arguments: Sequence[str]) -> None:
-    """Give every command and option its text, in the language of `--lang` or of the system."""
+    """Give the commands and options their texts, in the language of `--lang` or of the system."""
     asked = re.findall(r"--lang[ =](\w+)", " ".join(arguments))
     with language(next((code for code in reversed(asked) if code in languages()), None)):
-        _describe(app, _context_class())
+        named = app.commands.get(arguments[0]) if arguments else None
+        _describe(named or app, _context_class(), "sheetgen" if named else "")
 
 
 def _describe(command: click.Command, context: type[click.Context], group: str = "") -> None:

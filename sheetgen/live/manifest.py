@@ -117,7 +117,8 @@ def _region_row(region: Region) -> _Entry:
 
 def _sheets(regions: Sequence[Region]) -> list[str]:
     """The sheets that hold the regions, and those that their formulas read."""
-    read = {sheet_of(reference) for region in regions for reference in region.references}
+    starts = {cells[: cells.rfind("!") + 1] for region in regions for cells in region.references}
+    read = set(map(sheet_of, starts))
     return sorted((read - {""}) | {region.area.sheet for region in regions})
 
 

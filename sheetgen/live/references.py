@@ -14,10 +14,11 @@ Address = tuple[str, int, int]
 
 BROKEN = "#REF!"
 
-_SHEET = r"(?:'(?:[^']|'')+'|[\w.]+)!"
-_CELL = r"\$?[A-Z]{1,3}\$?\d+"
+_SHEET = r"(?:'(?:[^']++|'')++'|[\w.]++)!"
+_CELL = r"\$?[A-Z]{1,3}+\$?\d++"
 _TEXT_OR_REFERENCE = re.compile(
-    rf'"[^"]*"|(?<![\w.])((?:{_SHEET})?{_CELL}(?::(?:{_SHEET})?{_CELL})?)(?![\w.(])'
+    r"""(?=["'$\w.])"""  # only to skip operators sooner
+    rf'(?:"[^"]*"|(?<![\w.])((?:{_SHEET})?{_CELL}(?::(?:{_SHEET})?{_CELL})?)(?![\w.(]))'
 )
 _CORNER = r"\$?([A-Z]{1,3})\$?(\d+)"
 _ANCHORED = re.compile(r"(\$?)([A-Z]{1,3})(\$?)(\d+)")

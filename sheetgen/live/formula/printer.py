@@ -102,11 +102,16 @@ class Printer(Struct, frozen=True):
         return [Area(sheet, *found) for found in zip(*sides, strict=True)]
 
     def _corners(self, ref: Ref, axes: Sequence[Axis]) -> _Corners:
+        """Kept with the reference, which many formulas share."""
+        known: dict[object, _Corners] = vars(ref).setdefault("corners", {})
+        if found := known.get(key := (self.place_of(ref.block), *axes)):
+            return found
         rows, columns = self.positions(ref, axes)
         spanned = rows.ndim - len(axes)
         first: Any = (..., *[0] * spanned)
         last: Any = (..., *[-1] * spanned)
-        return _Corners(rows[first], columns[first], rows[last], columns[last])
+        sides = (rows[first], columns[first], rows[last], columns[last])
+        return known.setdefault(key, _Corners(*map(np.copy, sides)))
 
     def positions(self, ref: Ref, axes: Sequence[Axis]) -> tuple[NDArray[np.intp], ...]:
         """The rows and the columns of its cells, over `axes` and then its spans."""
@@ -120,35 +125,31 @@ class Printer(Struct, frozen=True):
                 rows = rows + positions * place.step(axis)[0]
         return np.asarray(rows), np.asarray(columns)
 
-    def _pieces(self, expr: Expr, here: Place, precedence: int = 0) -> Iterator[Piece]:
+    def _pieces(self, expr: Expr, here: Place, precedence: int = 0) -> Sequence[Piece]:
         match expr:
-            case Constant(value):
-                yield self._constant(value, precedence)
             case Source() | Below():
-                yield from self._reference(expr.ref, here)
+                return [*self._reference(expr.ref, here)]
             case Operation(operator, left, right):
-                bracket = operator.precedence < precedence
-                yield "(" * bracket
-                yield from self._pieces(left, here, operator.precedence)
-                yield operator.symbol
-                yield from self._pieces(right, here, operator.precedence + 1)
-                yield ")" * bracket
-            case Tripwire(pieces):
-                yield from pieces
-            case Frequency(data, bins):
-                yield from self._call("FREQUENCY", [data, bins], here)
+                pieces = [*self._pieces(left, here, operator.precedence), operator.symbol]
+                pieces += self._pieces(right, here, operator.precedence + 1)
+                return ["(", *pieces, ")"] if operator.precedence < precedence else pieces
+            case Constant(value):
+                return [self._constant(value, precedence)]
             case Call(function):
-                yield from self._call(function.name, [*self._arguments(expr)], here)
-            case _:
-                raise TypeError(f"cannot print {expr!r} inside a formula")
+                return self._call(function.name, [*self._arguments(expr)], here)
+            case Frequency(data, bins):
+                return self._call("FREQUENCY", [data, bins], here)
+            case Tripwire(own):
+                return own
+        raise TypeError(f"cannot print {expr!r} inside a formula")
 
-    def _call(self, name: str, arguments: Sequence[Expr], here: Place) -> Iterator[Piece]:
+    def _call(self, name: str, arguments: Sequence[Expr], here: Place) -> list[Piece]:
         if len(arguments) > limits.ARGUMENTS:
             raise LimitError("long_formula", here.sheet)
-        for number, argument in enumerate(arguments):
-            yield "," if number else f"{name}("
-            yield from self._pieces(argument, here)
-        yield ")"
+        pieces: list[Piece] = []
+        for argument in arguments:
+            pieces += ["," if pieces else f"{name}(", *self._pieces(argument, here)]
+        return [*pieces, ")"]
 
     def _constant(self, value: float | str, precedence: int) -> str:
         if not isinstance(value, str):
