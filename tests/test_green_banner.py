@@ -112,6 +112,7 @@ class Subject:
 
     def __init__(self, name, folder):
         self.kind, self.report = name.split(", ")[0], build(name, folder / f"{name}.xlsx")
+        self.is_large = name.endswith(", large")
         self.book = book = open_book(self.report.output)
         self.table = table = self._inputs()
         self.headings = book.stored.within(table._replace(top=table.top - 1, bottom=table.top - 1))
@@ -187,6 +188,10 @@ class Subject:
     def refuses(self, data):
         """Whether a check of the values themselves fails, and not just one of the Watch sheet."""
         rows = self.typed_in(data)["Summary"]
+        # Where a class has no score left, LibreOffice's FREQUENCY gives an error.
+        shown = zip(self.report.figures, self.figures_of(data), strict=True)
+        if self.is_large and any(f.name == "auc" and isinstance(x, str) for f, x in shown):
+            return True
         return any(str(row[2]).startswith("✗") and row[0] not in OF_WATCH for row in rows)
 
     def named(self, figures, name, of=()):

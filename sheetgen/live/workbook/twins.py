@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.live import limits
-from sheetgen.live.formula.columns import Frequency, Running
+from sheetgen.live.formula.columns import Below, Frequency, Running
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Block, Call, Expr, Source, spans
 from sheetgen.live.formula.functions import IF, SUMPRODUCT
@@ -98,11 +98,12 @@ class Twins:
             case Running(Source() as term, None):
                 (column,) = self._printer.areas(term.whole())
                 yield _differs(Area.of((place.sheet, place.row, place.column)), f"SUM({column})")
-            case Running():
-                pass
             case Frequency(data, Source() as bins):
                 yield from self._counted(next(place.areas()), data, *self._printer.areas(bins))
             case Expr() as content:
+                if isinstance(content, Running):
+                    restart, below = content.restart, Below(block)
+                    content = (below if restart is None else IF(restart, 0, below)) + content.term
                 formulas = self._printer.formulas(content, replace(place, sheet=""))
                 is_words = _is_words(block) or patch.cell.role not in _FIGURES
                 for position, formula in zip(place.positions(), formulas.ravel(), strict=True):
@@ -139,9 +140,10 @@ def _is_words(block: Block) -> bool:
 
 def _size(patch: Patch) -> int:
     """How many twins it takes."""
-    content = patch.block.content
-    has_one = not isinstance(content, Expr) or isinstance(content, Running | Frequency)
-    return 1 if has_one else math.prod(patch.place.shape)
+    match patch.block.content:
+        case np.ndarray() | Frequency() | Running(Source(), None):
+            return 1
+    return math.prod(patch.place.shape)
 
 
 def _cost(reads: Sequence[Source]) -> int:
