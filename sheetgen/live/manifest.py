@@ -17,6 +17,7 @@ from sheetgen.live.references import BROKEN, Area, sheet_of, split_formula
 
 SHEET = "sheetgen"
 FORMAT = 1
+WATCHING = "=SIGN(SUMSQ("  # opens the long formulas behind the banner, and is all their shape
 
 _CELL_LENGTH = 32_000
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
@@ -50,7 +51,9 @@ class Region:
         self.area = area
         self.sortable = sortable  # users may put its rows in another order
         first = next(rest := iter(formulas))
-        self.shape, self.references = split_formula(first)
+        self.shape, self.references = split_formula(
+            WATCHING if first.startswith(WATCHING) else first
+        )
         self.digest = digest(chain([first], rest), sortable)
 
 

@@ -98,7 +98,7 @@ class LabelAlpha:
         first = n_ij.over(fleiss.item)
         self.labels = labels = LabelDistances(summed(n_i.whole() > 1, first), categories, scale)
         if not labels.points:
-            within = terms.step("within", n_i * (1 - fleiss.p_i))
+            within = terms.step("within", n_i * (1 - terms.agreement))
         elif scale == "ratio":
             pairs = (
                 n_ij.at(row, c) * SUMPRODUCT(counts, labels.to_each.at(row, c))

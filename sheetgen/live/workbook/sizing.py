@@ -34,6 +34,7 @@ _CHARACTER = 7  # a little over the mean
 _SPACE = 3
 
 _LONG_TEXT = 150  # characters
+_MANY_NUMBERS = 100
 _MOST_SPARE_LINES = 3
 _MEASURED = 8  # the longest texts of a column
 _WIDE = "[\u2e80-\ud7a3\uff01-\uff60]+"  # slow to compile, so only when a text needs it
@@ -117,7 +118,10 @@ def _even_out(page: LaidOutSheet, widths: dict[int, int]) -> None:
 def _needs(patch: Patch, values: Values, evaluator: Evaluator, undefined: str) -> tuple[float, int]:
     """The width of a column's longest text on one line, and the width to give the column."""
     cell = patch.cell
-    distinct = set(values.tolist())
+    # Of a column of numbers, only the ends and one fraction count.
+    is_long = values.dtype != object and values.size > _MANY_NUMBERS
+    ends = [values.argmin(), values.argmax(), (values % 1).argmax()] if is_long else slice(None)
+    distinct = set(values[ends].tolist())
     texts = {value for value in distinct if type(value) is str}
     figures = [value for value in distinct if type(value) is float]
     texts |= _labels(cell, evaluator)

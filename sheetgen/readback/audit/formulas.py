@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sheetgen.live.manifest import Manifest, RegionEntry, TrackedArea
+from sheetgen.live.manifest import WATCHING, Manifest, RegionEntry, TrackedArea
 from sheetgen.live.references import BROKEN, Address, Area, Position, split_formula
 from sheetgen.readback.audit.faults import Fault, FaultKind, rectangles
 from sheetgen.readback.audit.targets import References, SheetMoves, repointed
@@ -16,7 +16,7 @@ _PIECE = re.compile(
     r'(?P<text>"[^"]*")|(?P<name>[^\W\d][\w.]*)|(?P<number>[\d.]*\d(?:E[-+]?\d+)?)|\s+',
     re.IGNORECASE,
 )
-_TRIPWIRE = ("=SIGN(DEVSQ(", "=SIGN(SUMSQ(")  # meant to follow cells: the banner says if it matters
+_TRIPWIRE = ("=SIGN(DEVSQ(", WATCHING)  # meant to follow cells: the banner says if it matters
 _PAIRWISE = re.compile(r"SUMPRODUCT|SUMXMY2|(COUNT|SUM|AVERAGE)IFS|(SUM|AVERAGE)IF")
 
 
@@ -45,7 +45,10 @@ def _changes(
     intact: References = {}
     empty = set()
     for position, formula in zip(area.positions(), on_sheet.within(area), strict=True):
-        shape, references = split_formula(formula)
+        is_watching = region.shape == (WATCHING,) and formula.startswith(WATCHING)
+        shape, references = split_formula(
+            WATCHING if is_watching and BROKEN not in formula.upper() else formula
+        )
         if _canonical(tuple(shape)) == expected:
             intact[position] = references
         elif formula:

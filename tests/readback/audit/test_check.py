@@ -200,3 +200,19 @@ def test_a_text_that_xml_cannot_hold_is_not_stale():
     items = [f"hy\ufffephen\uffff {n}" for n in range(4)]
     report = sheetgen.agreement({"item": items, "a": [*"xyxy"], "b": [*"xyyy"]}, write=False)
     assert not sheetgen.check(report.to_bytes()).faults
+
+
+@pytest.mark.parametrize(
+    ("formula", "kinds"),
+    [("0", ["replaced"]), (r"\1#REF!,\2", ["repointed", "error"]), (r"\1 \2", [])],
+)
+def test_a_formula_of_watch_is_checked_by_its_opening(tmp_path, formula, kinds):
+    book = sheetgen.agreement(
+        {"a": [*"xyxy"], "b": [*"xyyy"]}, only=["fleiss"], output=tmp_path / "book.xlsx"
+    ).output
+
+    def change(_, xml):
+        return re.sub(r"(?<=<f>)(SIGN\(SUMSQ\()([^<]*)", formula, xml, count=1)
+
+    faults = sheetgen.check(rewritten(book, tmp_path / "changed.xlsx", change)).faults
+    assert [fault.kind for fault in faults][: len(kinds) or None] == kinds
