@@ -324,6 +324,7 @@ def test_every_limit_is_forced():
     assert {*FORCED, *in_their_own_tests} == {*size.Limits.__struct_fields__}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("limit", FORCED)
 def test_size_changes_the_shape_and_no_figure(forced, limit):
     small, large = forced[limit]

@@ -124,6 +124,7 @@ def test_a_derived_row(name):
         assert table.outcome(grid) in ("right", "asked"), (seed, grid[-2:])
 
 
+@pytest.mark.thorough
 def test_a_turned_table():
     for seed in range(40):
         table = Clean(seed, sizes=(6, 40))

@@ -144,6 +144,7 @@ def test_any_bytes(attempt, content):
     attempt([content])
 
 
+@pytest.mark.thorough
 @many
 @given(st.data(), st.sampled_from(BOOKS))
 def test_a_sound_zip_with_a_damaged_part(attempt, data, book):

@@ -79,6 +79,7 @@ def test_limits_hold_under_a_cap_on_memory_and_time(save):
     assert_read_under_a_cap(save, cases)
 
 
+@pytest.mark.thorough
 @on_linux
 def test_a_far_cell_in_an_ods_or_xls_is_refused_under_a_cap(save, libreoffice):
     def saved(form, *cells):

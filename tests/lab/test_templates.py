@@ -76,11 +76,13 @@ def test_a_key_is_its_handout_with_the_answers(labs, case):
     assert not sheetgen.check(student.path).faults
 
 
+@pytest.mark.thorough
 def test_libreoffice_agrees_with_the_stored_values(labs, libreoffice):
     firsts = [labs[case][1][0] for case in SOME]
     assert_live([handout[side] for handout in firsts for side in ("file", "key")], libreoffice)
 
 
+@pytest.mark.thorough
 def test_practice_checks_follow_the_students_labels(labs, libreoffice):
     cases = [case for case in SOME if "practice" in case]
     paths = []

@@ -97,6 +97,7 @@ def test_continuous_ratings_stay_numbers(build, scale, seed, annotators):
     assert_agree(found, peers.alpha(columns, distinct, scale) | peers.icc(columns))
 
 
+@pytest.mark.thorough
 @few
 @given(tables(gold=True, annotators=(3, 3)))
 def test_an_empty_calculator_gives_the_same_figures_once_filled(build, table):

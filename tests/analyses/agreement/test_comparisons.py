@@ -274,5 +274,6 @@ def test_each_item_may_have_its_own_raters(build, raters):
     assert_live(report.output)
 
 
+@pytest.mark.thorough
 def test_libreoffice_finds_the_same(judged, instruments, libreoffice):
     assert_live([report.output for _, report in (*judged, *instruments)], libreoffice)

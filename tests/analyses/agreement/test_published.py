@@ -59,6 +59,7 @@ def test_formulas_are_those_that_a_teacher_would_write(negation):
     assert {cell: formula(negation.output, cell) for cell in written} == written
 
 
+@pytest.mark.thorough
 def test_libreoffice_follows_an_edit(build, libreoffice, negation, tmp_path):
     others = [build(path, lang="fr").output for path in SAMPLES.glob("[ns]e[gn]*.csv")]
     assert len(others) == 2

@@ -60,6 +60,7 @@ tables = st.builds(
 )
 
 
+@pytest.mark.thorough
 @settings(max_examples=20)
 @given(tables, st.booleans(), st.integers(0, 99))
 def test_random_tables_agree_with_scikit_learn_before_and_after_edits(build, table, stratify, seed):
@@ -87,6 +88,7 @@ def tied_table(seed):
     return {"x": x, "gold": list("abcabcabab")}
 
 
+@pytest.mark.thorough
 @settings(max_examples=12)
 @given(st.integers(0, 10**6))
 def test_a_tie_goes_to_the_first_class_whatever_the_rounding(build, seed):
@@ -125,6 +127,7 @@ def test_libreoffice_agrees_before_and_after_edits(build, libreoffice, tmp_path)
     assert accuracies(reports[0], cells) == pytest.approx(expected(reports[0], changes, exactly))
 
 
+@pytest.mark.thorough
 def test_sorting_changes_nothing_and_an_inserted_row_leaves_no_figure(build, libreoffice, tmp_path):
     report = build(SAMPLE)
     last = Area.parse(report.inputs["bootstrap_2"])
@@ -148,6 +151,7 @@ def test_workbooks_are_portable_and_pass_check(build, data, lang):
     assert sheetgen.check(report.output).faults == ()
 
 
+@pytest.mark.thorough
 def test_the_most_classes_and_features_still_make_valid_formulas(build):
     chance = np.random.default_rng(0)
     many_classes = {"x": chance.normal(size=100).tolist(), "gold": list(range(50)) * 2}

@@ -73,6 +73,7 @@ def test_a_pair_with_no_shared_document_has_no_figure(books):
     assert report.figure("span_f1", ["a", "c"]).reason == "no span in a shared document"
 
 
+@pytest.mark.thorough
 def test_sorting_the_data_changes_no_figure(books, libreoffice, tmp_path):
     jobs = []
     for name in ("sample", "coded"):

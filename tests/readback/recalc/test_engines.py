@@ -107,6 +107,7 @@ def test_ods_and_xls_are_read_and_bad_files_do_not_lose_the_batch(tmp_path, libr
     assert libreoffice.recalculate(books[5:])[0]["Data!B1"] == 5
 
 
+@pytest.mark.thorough
 def test_libreoffice_does_not_follow_a_link_to_another_file(tmp_path, libreoffice):
     other = write(tmp_path / "other.xlsx", ("=7", 7))
     link = editing.type_in("Data!B1", f"='{other.as_uri()}'#$Data.B1")
@@ -173,6 +174,7 @@ for name in sys.argv[sys.argv.index("out") + 1:]:
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in program is a script")
 def test_a_file_that_freezes_or_crashes_libreoffice_is_the_only_one_lost(tmp_path, monkeypatch):
     program = tmp_path / "soffice"
