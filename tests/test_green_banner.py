@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform, typed, values_over
 from sklearn import metrics
-from workbook_kinds import BOOKS, build
+from workbook_kinds import BOOKS, ROWS, build
 
 import sheetgen
 from sheetgen.live.manifest import SHEET
@@ -62,6 +62,16 @@ def new_row(*cells):
     return [*at("InsertRowsBefore", "Data!B12"), *chain(*steps)]
 
 
+def sort_down(cells, column=0):
+    sheet, address = cells.split("!")
+    return [f'SortDown(Cells("{sheet}", "{address}"), {column})']
+
+
+def only_negatives(first_row):
+    return harmless(*(enter(f"Data!B{first_row + row}", "n") for row in range(ROWS)))
+
+
+SORT_THE_LABELS = risky(sort_down("Settings!A6:A8"))
 DELETE_A_ROW = harmless(at("DeleteRows", "Data!B12"))
 ONE_CELL_UP = [
     risky(at("DeleteCell", "Data!C12", "U")),
@@ -69,7 +79,13 @@ ONE_CELL_UP = [
 ]
 # Each once left a wrong figure under a green banner, or a red banner for nothing.
 KNOWN = {
-    "scores, large": [harmless(at("SortAscending", "Data!C9")), *ONE_CELL_UP],
+    "scores, large": [
+        harmless(at("SortAscending", "Data!C9")),
+        harmless(at("ClearContents", "Data!C9")),
+        harmless(at("ClearContents", "Data!C7:C18")),
+        only_negatives(7),
+        *ONE_CELL_UP,
+    ],
     "skipped scores, large": [risky(at("DeleteCell", f"Data!C{row}", "L")) for row in (8, 9)],
     "one score, large": [
         risky(at("DeleteCell", "Data!C12", "L")),
@@ -77,18 +93,26 @@ KNOWN = {
         risky(at("InsertColumnsBefore", "Data!C7"), enter("Data!C7", 8), adds_column=True),
         risky(freeze("Curve!B9:E15"), at("ClearContents", "Data!C9")),
         harmless(new_row("p", 5)),
+        harmless(at("ClearContents", "Data!C7:C18")),
+        only_negatives(7),
         harmless(enter("Data!D9", "2nd try")),
         *ONE_CELL_UP,
     ],
     "one score": [DELETE_A_ROW, risky(new_row("p", 4.5)), *ONE_CELL_UP],
-    "one model": [harmless(at("SortAscending", "Data!C9")), harmless(new_row("x", "y"))],
+    "one model": [
+        harmless(at("SortAscending", "Data!C9")),
+        harmless(enter("Data!D5", "see the guide"), at("SortDescending", "Data!C9")),
+        harmless(new_row("x", "y")),
+    ],
     "tables alone": [DELETE_A_ROW, harmless(at("InsertRowsBefore", "Data!B12"))],
-    "coded scores": [harmless(['SortDown(Cells("Data", "A7:J18"), 2)'])],
+    "coded scores": [harmless(sort_down("Data!A7:J18", 2))],
     "predictions": [risky(cut("Folds!A20:M20", "Folds!A11")), *ONE_CELL_UP],
     "scores": ONE_CELL_UP,
     "interval": ONE_CELL_UP,
     "resample": ONE_CELL_UP,
-    "two raters": [risky(['SortDown(Cells("Contingency", "A8:E10"), 2)'])],
+    "two raters": [risky(sort_down("Contingency!A8:E10", 2)), SORT_THE_LABELS],
+    "matrix": [SORT_THE_LABELS],
+    "counts": [SORT_THE_LABELS],
     "gold": [
         harmless(at("SortAscending", "Data!C9")),
         harmless(at("ClearContents", "Data!A10:H10")),
@@ -97,6 +121,7 @@ KNOWN = {
         risky(cut("Data!B9:D19", "Data!B8"), ["UndoAll()"], enter("Data!B9", "x")),
         risky(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "x"), adds_column=True),
         risky(freeze("Data!B8:H21"), at("ClearContents", "Data!B8:B10")),
+        risky(sort_down("Terms!A6:I19", 1)),
         risky(freeze("Terms!B6:I19"), at("ClearContents", "Data!B8:B10")),
         risky(freeze("Summary!B11:F19"), at("ClearContents", "Data!B8:B10")),
     ],
@@ -112,7 +137,6 @@ class Subject:
 
     def __init__(self, name, folder):
         self.kind, self.report = name.split(", ")[0], build(name, folder / f"{name}.xlsx")
-        self.is_large = name.endswith(", large")
         self.book = book = open_book(self.report.output)
         self.table = table = self._inputs()
         self.headings = book.stored.within(table._replace(top=table.top - 1, bottom=table.top - 1))
@@ -188,10 +212,6 @@ class Subject:
     def refuses(self, data):
         """Whether a check of the values themselves fails, and not just one of the Watch sheet."""
         rows = self.typed_in(data)["Summary"]
-        # Where a class has no score left, LibreOffice's FREQUENCY gives an error.
-        shown = zip(self.report.figures, self.figures_of(data), strict=True)
-        if self.is_large and any(f.name == "auc" and isinstance(x, str) for f, x in shown):
-            return True
         return any(str(row[2]).startswith("✗") and row[0] not in OF_WATCH for row in rows)
 
     def named(self, figures, name, of=()):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sheetgen.analyses import size
 from sheetgen.analyses.charts import column_chart
-from sheetgen.analyses.inputs import number_cell
+from sheetgen.analyses.inputs import number_cell, order_check
 from sheetgen.analyses.section import Check, publish, titled
 from sheetgen.live.formula.expression import Axis, Block, Expr, Operand, Source, let
 from sheetgen.live.formula.functions import AND, SUM
@@ -35,7 +35,7 @@ from sheetgen.live.workbook.tables import (
     total,
 )
 from sheetgen.locales import t
-from sheetgen.statistics.categories import Heading
+from sheetgen.statistics.categories import Categories, Heading
 from sheetgen.statistics.contingency import Contingency
 from sheetgen.statistics.readings import sentence
 from sheetgen.statistics.scores import TallyScores
@@ -80,9 +80,9 @@ def contingency_grid(
     return Grid(lines, across, tables.each)
 
 
-def counts_check(tables: Contingency) -> Check:
-    """That typed counts are numbers, and not below 0."""
-    return number_cell(tables.counts, Number.COUNT, signed=False)[1]
+def counts_checks(tables: Contingency, categories: Categories) -> list[Check]:
+    """That typed counts are numbers, not below 0, and under their own labels."""
+    return [number_cell(tables.counts, Number.COUNT, signed=False)[1], order_check(categories)]
 
 
 def totals_check(

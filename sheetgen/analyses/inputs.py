@@ -17,6 +17,7 @@ from sheetgen.live.formula.functions import (
     COUNT,
     COUNTA,
     COUNTIF,
+    EXACT,
     IF,
     IFERROR,
     INDEX,
@@ -97,10 +98,10 @@ class ItemRows:
         """The Data table, and a check that no input was typed below it."""
         shown = [*self.columns(), *filter(None, columns)]
         # LibreOffice's sort buttons take headings for data, unless a cell under them is no text.
-        is_text = all(column.body.number is Number.TEXT for column in filter(None, columns))
-        if is_text and all(any(column.cells[:1]) for column in self._carried):
+        if all(column.body.number is Number.TEXT for column in filter(None, columns)):
             taken = [column.header for column in self._carried]
             shown.append(Column(unique_names([*taken, t("book.notes")])[-1], name(None)))
+            shown.append(Column(t("book.left_empty"), replace(name(None), width=0)))
         below = Axis("row below", _WATCHED_ROWS)
         watched = [_nothing(below, c.across) if c.body.role is Role.INPUT else None for c in shown]
         grid = table(self.axis, shown, long=True, filtered=filtered)
@@ -215,6 +216,15 @@ def label_list(categories: Categories, columns: Sequence[Labelled]) -> tuple[Gri
         filled = COUNTA(*(column.cells.whole() for column in columns))
         checks.append(Check("labels", filled - SUM(uses.whole())))
     return table(categories.axis, shown), checks
+
+
+def order_check(categories: Categories) -> Check:
+    """Typed counts stay in place under a sorted list, so no label may take another's place."""
+    names = categories.names
+    written = given("labels as written", categories.values, categories.axis)
+    others = SUMPRODUCT(written.whole().eq(names) * 1) - written.eq(names) * 1
+    moved = let("moved labels", IF(EXACT(names, written), 0, others))
+    return Check("label_order", SUM(moved.whole()), [written, moved])
 
 
 def _filled(parts: Sequence[Part]) -> Iterator[Check]:

@@ -14,6 +14,7 @@ from sheetgen.statistics.undefined import Measure
 class Check(Struct, frozen=True):
     key: str  # of the `checks` texts
     faults: Expr  # 0 when all is well
+    unseen: Sequence[Block] = ()  # what it needs, and no reader does: the Watch sheet holds them
 
 
 class Section(Struct, frozen=True):

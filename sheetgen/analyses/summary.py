@@ -41,7 +41,7 @@ def assemble(
     """
     kept = [section for section in sections if section]
     opening = sheet(key, [line(sentence("checks.all_pass"), Role.TEXT), *headlines])
-    watch = watch_section(opening, [section.sheet for section in kept])
+    watch = watch_section(opening, kept)
     checks = _Checks([check for section in (watch, *kept) for check in section.checks])
     parts = [
         checks.banner(),

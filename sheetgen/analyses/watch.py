@@ -21,10 +21,10 @@ from sheetgen.locales import t
 _TERMS = 100  # of one sum, which then fits a formula
 
 
-def watch_section(summary: Sheet, sheets: Sequence[Sheet]) -> Section:
+def watch_section(summary: Sheet, sections: Sequence[Section]) -> Section:
     """`summary` ends with its headlines, since the checks below them come from here."""
     headlines = lay_out(summary).patches
-    patches = [patch for sheet in sheets for patch in lay_out(sheet).patches]
+    patches = [patch for section in sections for patch in lay_out(section.sheet).patches]
     printer = Printer({patch.block: patch.place for patch in (*headlines, *patches)})
     budget = size.twins_budget(max(patch.place.shape[1] for patch in patches))
     twins = Twins([*headlines, *patches], printer, budget)
@@ -48,6 +48,7 @@ def watch_section(summary: Sheet, sheets: Sequence[Sheet]) -> Section:
     sums = [*map(checksums, tripwires.read_by_column())]
     kinds["inputs_moved"] += [block for found in sums for block in found.faults]
     grids = [_grid(block) for found in sums for blocks in found for block in blocks]
+    grids += [_grid(block) for s in sections for check in s.checks for block in check.unseen]
     checks = []
     for key, blocks in kinds.items():
         for start in range(0, len(blocks), _TERMS):

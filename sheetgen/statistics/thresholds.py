@@ -97,7 +97,8 @@ def _strays(scores: Expr, values: Block) -> Expr:
     counts = Span(Axis("count", gap.size + 1))
     between = SUMPRODUCT((Frequency(scores, low, counts) - Frequency(scores, under, counts)) ** 2)
     first, last = values.at(axis, 0), values.at(axis, gap.size)
-    return IF(OR(between > 0, MIN(scores, first) < first, MAX(scores, last) > last), 1, 0)
+    found = IF(OR(between > 0, MIN(scores, first) < first, MAX(scores, last) > last), 1, 0)
+    return IF(COUNT(scores).eq(0), 0, found)
 
 
 def looked_up(score: Expr, values: Block, rows: Block, otherwise: int) -> tuple[Block, Expr]:

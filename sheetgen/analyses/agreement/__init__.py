@@ -15,6 +15,7 @@ from sheetgen.analyses.inputs import (
     by_header,
     label_cell,
     number_cell,
+    order_check,
     settings_section,
     uncompleted,
 )
@@ -90,7 +91,7 @@ def typed_columns(study: ItemStudy, *, to_settle: bool) -> Typed:
     if isinstance(tally := study.given, Block):
         cell, check = number_cell(tally, Number.COUNT, signed=False)
         columns.append(Column(study.categories.names.ref, cell, study.label))
-        checks.append(check)
+        checks += [check, order_check(study.categories)]
     for column in study.label_columns:
         if study.data.categorical:
             cell = label_cell(column.cells, study.categories)

@@ -12,7 +12,7 @@ from sheetgen.analyses.classifier.cells import (
     title_row,
 )
 from sheetgen.analyses.classifier.study import ClassifierStudy, Predicted
-from sheetgen.analyses.contingency import contingency_grid, counts_check, totals_check
+from sheetgen.analyses.contingency import contingency_grid, counts_checks, totals_check
 from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.study import Contribution, Study
 from sheetgen.live.formula.expression import Operand
@@ -40,11 +40,12 @@ def _section(study: ClassifierStudy, predicted: Predicted) -> Section:
         columns = (study.labels.columns.cells, rows.gold.cells)
         both = summed(*(cells.over(rows.item).ne("") for cells in columns))
         control, check = totals_check(tables, predicted.names, both)
-        page = sheet("classifier.confusion", [*parts, *control])
+        page, checks = sheet("classifier.confusion", [*parts, *control]), [check]
     else:
-        page, check = sheet("classifier.confusion", parts, Role.INPUT), counts_check(tables)
+        page = sheet("classifier.confusion", parts, Role.INPUT)
+        checks = counts_checks(tables, study.categories)
         page = replace(page, purpose=t("classifier.confusion.typed"))
-    return Section(page, matrix_figures(study, predicted), [check])
+    return Section(page, matrix_figures(study, predicted), checks)
 
 
 def matrix_parts(study: Study, predicted: Predicted, gold: Operand) -> list[Part]:

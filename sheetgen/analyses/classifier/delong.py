@@ -98,10 +98,10 @@ def _comparison(study: ClassifierStudy) -> _Comparison | None:
     pairs = models.model.size * (models.model.size - 1) // 2
     if models.live and size.recounts_scores(items, pairs):
         return _Comparison(study, models, "COUNTIFS")
+    if size.pairs_scores(items, pairs):
+        return _Comparison(study, models, "FREQUENCY")
     gaps = np.isnan([column.values for column in models.data[: models.model.size]])
-    if (gaps == gaps[0]).all():
-        return _Comparison(study, models, None)
-    return _Comparison(study, models, "FREQUENCY") if size.pairs_scores(items, pairs) else None
+    return _Comparison(study, models, None) if (gaps == gaps[0]).all() else None
 
 
 def summary(study: ClassifierStudy) -> list[Part]:

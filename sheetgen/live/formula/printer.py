@@ -137,8 +137,11 @@ class Printer(Struct, frozen=True):
                 return [self._constant(value, precedence)]
             case Call(function):
                 return self._call(function.name, [*self._arguments(expr)], here)
-            case Frequency(data, bins):
-                return self._call("FREQUENCY", [data, bins], here)
+            case Frequency(data, bins, along):
+                counts = self._call("FREQUENCY", [data, bins], here)
+                if isinstance(along, Axis):  # with no number to count, LibreOffice gives an error
+                    return self._call("IFERROR", [Tripwire(counts), Constant(0)], here)
+                return counts
             case Tripwire(own):
                 return own
         raise TypeError(f"cannot print {expr!r} inside a formula")

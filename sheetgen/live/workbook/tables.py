@@ -98,4 +98,5 @@ def centred(cell: Cell) -> Cell:
 
 
 def _heading_of(title: Content, body: Cell | None) -> Cell:
-    return heading(title, body.align if body else "right")
+    cell = heading(title, body.align if body else "right")
+    return replace(cell, width=0) if body and body.width == 0 else cell

@@ -69,6 +69,9 @@ class Tripwires:
             if patch.cell.role is Role.INPUT:
                 self._tables[_rows_of(patch)].append(patch)
                 self._by_row[patch.block] = []
+        # These may be sorted, as may what a drop-down offers.
+        offered = {patch.cell.choices.ref.block for patch in patches if patch.cell.choices}
+        self._lists = {*self._tables, *(_rows_of(p) for p in patches if p.block in offered)}
         # A table of items is the kind that has watched cells below it.
         watched = {patch.place.sheet for patch in self._patches if patch.cell.role is Role.UNSEEN}
         self._of_items = {rows: own for rows, own in self._tables.items() if rows[0] in watched}
@@ -198,8 +201,17 @@ class Tripwires:
             yield _Strip(area, _anchor(area))
 
     def _order(self, patch: Patch) -> Iterator[str]:
-        """Sorted, a table's copies of the labels or items would leave the order of their list."""
+        """Sorted, a table's labels, items or row numbers would leave their order."""
         match patch.block.content:
+            case np.ndarray() as numbers if _rows_of(patch) not in self._lists:
+                if patch.place.down and numbers.ndim == 1 and (np.diff(numbers) > 0).all():
+                    for area in (area for area in patch.place.areas() if len(area.rows) > 1):
+                        upper, lower = (
+                            area._replace(bottom=area.bottom - 1),
+                            area._replace(top=area.top + 1),
+                        )
+                        yield f"SUMPRODUCT(({upper}>{lower})*1)"
+                return
             case Operation(operator, Source() as source, Constant("")) if operator is JOIN:
                 as_text = '&""'
             case Source() as source:

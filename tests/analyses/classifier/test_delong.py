@@ -12,7 +12,12 @@ from openpyxl import load_workbook
 
 from sheetgen.analyses import size
 
-SHAPES = [({}, 0.15), ({"recounted_scores": 1}, 0), ({"live_rows": 1}, 0), ({"live_rows": 1}, 0.15)]
+SHAPES = [
+    ({}, 0.15),
+    ({"recounted_scores": 1}, 0),
+    ({"live_rows": 1, "paired_scores": 1}, 0),
+    ({"live_rows": 1}, 0.15),
+]
 
 
 def scored(seed, gaps):
@@ -51,7 +56,15 @@ def test_before_and_after_an_edit(reports, shape):
     assert_portable(report.output)
 
 
-def test_a_large_table_fails_a_check_when_one_model_skips_an_item(reports):
+def test_a_score_may_be_emptied_for_one_model_alone(reports):
+    data, report = reports[1]
+    changes = {"a": [None, None, None, *data["a"][3:]]}
+    cells = recomputed_with(report, changes)
+    assert_figures(report, expected(data | changes), cells)
+    assert cells[report.figure("failed_checks").cell] == 0
+
+
+def test_a_huge_table_fails_a_check_when_one_model_skips_an_item(reports):
     data, report = reports[2]
     cells = recomputed_with(report, {"a": {data["gold"].index(1): None}})
     assert cells[report.figure("delong_p", [*"ab"]).cell] == "undefined"
