@@ -10,7 +10,6 @@ from sheetgen.analyses.section import Check, Section, sheet
 from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Codes, Crowd, Panel, TextColumn
 from sheetgen.data.tables.statistics import Numbers
-from sheetgen.data.tables.table import unique_names
 from sheetgen.errors import InputError
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let, numbered
 from sheetgen.live.formula.functions import (
@@ -99,9 +98,9 @@ class ItemRows:
         shown = [*self.columns(), *filter(None, columns)]
         # LibreOffice's sort buttons take headings for data, unless a cell under them is no text.
         if all(column.body.number is Number.TEXT for column in filter(None, columns)):
-            taken = [column.header for column in self._carried]
-            shown.append(Column(unique_names([*taken, t("book.notes")])[-1], name(None)))
-            shown.append(Column(t("book.left_empty"), replace(name(None), width=0)))
+            if all(column.header != t("book.notes") for column in self._carried):
+                shown.append(Column(t("book.notes"), name(None)))
+            shown.append(Column(" ", replace(name(None), width=0)))  # hidden, so it stays empty
         below = Axis("row below", _WATCHED_ROWS)
         watched = [_nothing(below, c.across) if c.body.role is Role.INPUT else None for c in shown]
         grid = table(self.axis, shown, long=True, filtered=filtered)

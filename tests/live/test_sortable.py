@@ -53,3 +53,4 @@ def test_a_table_of_words_keeps_one_column_of_notes_when_built_again(tmp_path):
         source = sheetgen.classifier(source, predictions="model", output=path).output
         cells = [cell for row in stored(path).sheets["Data"] for cell in row]
         assert [cell for cell in cells if str(cell).startswith("Notes")] == ["Notes"]
+        assert len(stored(path).sheets["Data"][0]) == 5  # the last is hidden
