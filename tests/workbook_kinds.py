@@ -48,7 +48,7 @@ KINDS = {
         columns("a b c d e f g", ["x", "X"]),
         {"only": "flags", "labels": "x,X"},
     ),
-    "fleiss alone": ("agreement", columns("a b c", WORDS), {"only": "fleiss"}),
+    "fleiss alone": ("agreement", columns("a b c", WORDS), {"only": "fleiss", "spare_rows": 2}),
     "tables alone": ("agreement", columns("a b gold", WORDS), {"only": "flags,contingency,scores"}),
     "ordinal": ("agreement", columns("a b c", NUMBERS), {"scale": "ordinal", **ABC}),
     "ratio": ("agreement", columns("a b c", NUMBERS, 0), {"scale": "ratio", **ABC}),
@@ -109,6 +109,11 @@ KINDS = {
         TWO | columns("a b", NUMBERS, 0.4),
         {"scores": "a,b", "positive": "p"},
     ),
+    "numbered classes": (
+        "classifier",
+        columns("gold", [0, 1], 0) | columns("a b", NUMBERS, 0),
+        {"scores": "a,b", "positive": "1"},
+    ),
     "one score": ("classifier", TWO | columns("a", NUMBERS, 0), {"scores": "a", "positive": "p"}),
     "coded scores": (
         "classifier",
@@ -152,6 +157,7 @@ BOOKS = [
             "coded",
             "interval",
             "scores",
+            "numbered classes",
             "one score",
             "coded scores",
             "skipped scores",

@@ -60,16 +60,17 @@ class Folder:
         for at in _positions([axis for axis in self._block.axes if axis is not self._down]):
             own = self._cells(self._block.ref, at)
             if by_row:
-                yield f"SUMPRODUCT({self._differs(own, content, at)})"
+                yield _total(self._differs(own, content, at))
             else:
                 yield self._totals_differ(own, content, at)
 
     def _totals_differ(self, own: str, expr: Expr, at: _At) -> str:
         if ":" not in (number := self._number(expr, at)):
             raise UnfoldableError
-        differs = f"(ABS(SUM({own})-SUMPRODUCT({number}*1))>{ROUNDING}*{_scale(own)})*1"
+        differs = f"(ABS(SUM({own})-{_total(number)})>{ROUNDING}*{_scale(own)})*1"
         if self._block.sorts & ANY_TEXT:
-            return f'{differs}+ABS(SUMPRODUCT(({own}<"")-{self._is_number(expr, at)}))'
+            misplaced = f'({own}<"")-{self._is_number(expr, at)}'
+            return f"{differs}+ABS({_total(misplaced)})"
         return differs
 
     def _differs(self, own: str, expr: Expr, at: _At) -> str:
@@ -184,6 +185,8 @@ class Folder:
                 return f'"{text}"'
             case Source():
                 return self._cells(expr.ref, at)
+            case Operation(operator, Source() as cells, Constant("")) if operator is JOIN:
+                return f'({self._cells(cells.ref, at)}&"")'
             case Call(fn.IF):
                 raise UnfoldableError
         return f"({self._number(expr, at)}+0)"
@@ -217,6 +220,12 @@ def _positions(dims: Sequence[Dim], at: _At | None = None) -> Iterator[_At]:
         raise UnfoldableError
     for positions in product(*(range(dim.size) for dim in dims)):
         yield {**(at or {}), **dict(zip(dims, positions, strict=True))}
+
+
+def _total(rows: str) -> str:
+    """LibreOffice 25.2 cuts a sheet's empty last rows off the ranges that follow the last function
+    of a SUMPRODUCT, which then differ in size. So a function comes last."""
+    return f"SUMPRODUCT(({rows.removesuffix('*1')})*SIGN(1))"
 
 
 def _scale(cells: str) -> str:
