@@ -1,5 +1,7 @@
 """What LibreOffice's sort buttons need of a table, and the warning on cells of formulas."""
 
+from itertools import pairwise
+
 import openpyxl
 import pytest
 from books import stored
@@ -54,3 +56,15 @@ def test_a_table_of_words_keeps_one_column_of_notes_when_built_again(tmp_path):
         cells = [cell for row in stored(path).sheets["Data"] for cell in row]
         assert [cell for cell in cells if str(cell).startswith("Notes")] == ["Notes"]
         assert len(stored(path).sheets["Data"][0]) == 5  # the last is hidden
+
+
+@pytest.mark.parametrize("places", [3, 12])
+def test_headings_sorted_among_the_items_are_refused_and_lose_none(path, tmp_path, places):
+    edited = openpyxl.load_workbook(path)
+    headings, *rows = edited["Data"][edited["Data"].auto_filter.ref]
+    for one, other in pairwise([headings, *rows[:places]]):
+        for above, below in zip(one, other, strict=True):
+            above.value, below.value = below.value, above.value
+    edited.save(tmp_path / "edited.xlsx")
+    with pytest.raises(sheetgen.InputError, match=f"headings to row {headings[0].row + places},"):
+        sheetgen.agreement(tmp_path / "edited.xlsx", write=False)

@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
 
 from sheetgen.data.formats.grid import TextGrid, cropped
+from sheetgen.errors import InputError
 from sheetgen.live.references import Area
+from sheetgen.locales import t
 
 _PARTITION = re.compile(r"fold|holdout|bootstrap_\d+")
 _RECORDED = re.compile(r" --(scale|threshold) (\S+)")  # options that no cell of the sheet shows
@@ -18,12 +20,15 @@ Entries = dict[str, list[dict[str, Any]]]  # the rows of the hidden sheet, by ki
 
 def own_data(grid: TextGrid, manifest: Sequence[Sequence[Any]]) -> TextGrid:
     """If the hidden sheet no longer says what is where, the sheet is read like any other."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
+    try:
         entries: Entries = {"input": [], "figure": [], "region": [], "property": []}
         for kind, _, _, *parts in manifest[1:]:
             entries.setdefault(kind, []).append(json.loads("".join(filter(None, parts))))
         return _without_formulas(grid, entries)
-    return grid
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return grid
 
 
 def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
@@ -34,6 +39,7 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
     )
     each = [said, *said.get("of_variables", {}).values()]
     headers = [*inputs, *(header for own in each for header in own.get("slots", ()))]
+    _guard_headings(grid, inputs)
     cells = [[cell.strip() for cell in row] for row in grid.rows[:50]]
     top = max(range(len(cells)), key=lambda row: len({*headers} & {*cells[row]}))
     present = [header for header in headers if header in cells[top]]
@@ -58,6 +64,19 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
     if "features" not in roles and is_in_place:
         roles["shown"] = range(2, inputs[first].left)
     return replace(cropped(grid, range(top, len(grid.rows)), columns), roles=roles)
+
+
+def _guard_headings(grid: TextGrid, inputs: dict[str, Area]) -> None:
+    """A sort may have taken them for a row, and the items above them would then be lost."""
+    if len(inputs) < 2:  # or a label might pass for the headings
+        return
+    first = min(area.top for area in inputs.values()) - 1
+    for number, row in enumerate(takewhile(any, grid.rows[first - 1 :]), first):
+        if inputs.keys() <= {*map(str.strip, row)}:
+            above = grid.rows[number - 2]
+            if number > first and above[0] and any(above[1:]):
+                raise InputError(t("input.file.sorted_headings", file=grid.name, row=number))
+            return
 
 
 def _roles(inputs: list[str], figures: list[dict[str, Any]]) -> dict[str, Any]:
