@@ -112,6 +112,10 @@ KNOWN = {
     "interval": ONE_CELL_UP,
     "resample": ONE_CELL_UP,
     "two raters": [risky(sort_down("Contingency!A8:E10", 2)), SORT_THE_LABELS],
+    "class scores": [
+        harmless(sort_down("Settings!A6:A8")),
+        risky(sort_down("Settings!A13:C15")),
+    ],
     "matrix": [SORT_THE_LABELS],
     "counts": [SORT_THE_LABELS],
     "gold": [

@@ -82,7 +82,8 @@ def contingency_grid(
 
 def counts_checks(tables: Contingency, categories: Categories) -> list[Check]:
     """That typed counts are numbers, not below 0, and under their own labels."""
-    return [number_cell(tables.counts, Number.COUNT, signed=False)[1], order_check(categories)]
+    _, numbers = number_cell(tables.counts, Number.COUNT, signed=False)
+    return [numbers, order_check(categories.names)]
 
 
 def totals_check(

@@ -217,13 +217,12 @@ def label_list(categories: Categories, columns: Sequence[Labelled]) -> tuple[Gri
     return table(categories.axis, shown), checks
 
 
-def order_check(categories: Categories) -> Check:
-    """Typed counts stay in place under a sorted list, so no label may take another's place."""
-    names = categories.names
-    written = given("labels as written", categories.values, categories.axis)
+def order_check(names: Block, key: str = "label_order") -> Check:
+    """Typed numbers stay in place under a sorted list, so no label may take another's place."""
+    written = Block("labels as written", names.axes, names.content)
     others = SUMPRODUCT(written.whole().eq(names) * 1) - written.eq(names) * 1
     moved = let("moved labels", IF(EXACT(names, written), 0, others))
-    return Check("label_order", SUM(moved.whole()), [written, moved])
+    return Check(key, SUM(moved.whole()), [written, moved])
 
 
 def _filled(parts: Sequence[Part]) -> Iterator[Check]:

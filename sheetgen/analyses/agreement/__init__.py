@@ -91,7 +91,7 @@ def typed_columns(study: ItemStudy, *, to_settle: bool) -> Typed:
     if isinstance(tally := study.given, Block):
         cell, check = number_cell(tally, Number.COUNT, signed=False)
         columns.append(Column(study.categories.names.ref, cell, study.label))
-        checks += [check, order_check(study.categories)]
+        checks += [check, order_check(study.categories.names)]
     for column in study.label_columns:
         if study.data.categorical:
             cell = label_cell(column.cells, study.categories)

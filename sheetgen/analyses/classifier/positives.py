@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sheetgen.analyses.codes import labelled
-from sheetgen.analyses.inputs import label_cell
+from sheetgen.analyses.inputs import label_cell, order_check
 from sheetgen.analyses.section import Check
 from sheetgen.live.formula.expression import Axis, Ref, Source, given, index, let
 from sheetgen.live.formula.functions import COUNTIF, SUMPRODUCT
@@ -39,5 +39,7 @@ class Positives:
             Column(t("labels.code"), count(self.keys)) if categories.coded else None,
             Column(t("classifier.settings.listed"), count(listed)),
         ]
-        unknown = SUMPRODUCT(listed.whole().ne(1) * 1)
-        return [caption(title), table(self._axis, columns)], [Check("classifier_positive", unknown)]
+        checks = [Check("classifier_positive", SUMPRODUCT(listed.whole().ne(1) * 1))]
+        if self._axis.size > 1:
+            checks.append(order_check(self.names, "classifier_order"))
+        return [caption(title), table(self._axis, columns)], checks
