@@ -18,6 +18,7 @@ Values = NDArray[Any]
 Numbers = NDArray[np.float64]
 
 _WHOLE = re.compile(" *[-+]?[0-9]{1,15} *")
+_FEW = 200  # numbers, which are then quicker to hash than to sort
 
 
 def each(function: Callable[..., object], *arrays: Values) -> Values:
@@ -26,14 +27,17 @@ def each(function: Callable[..., object], *arrays: Values) -> Values:
 
 
 def coded(values: Values) -> tuple[list[Any], NDArray[np.intp]]:
-    """The distinct values in reading order, and the number of each cell's value among them."""
+    """The distinct values, and the number of each cell's value among them."""
+    if values.dtype != object and values.size > _FEW:
+        distinct, found = np.unique(values.ravel(), return_inverse=True)
+        return distinct.tolist(), found.reshape(values.shape)
     codes: dict[object, int] = defaultdict(count().__next__)
     found = np.fromiter(map(codes.__getitem__, values.ravel().tolist()), np.intp, values.size)
     return [*codes], found.reshape(values.shape)
 
 
 def mapped(function: Callable[[Any], object], values: Values, dtype: type = object) -> Values:
-    """`each`, with one call for each distinct value, in reading order."""
+    """`each`, with one call for each distinct value. Texts are met in reading order."""
     distinct, codes = coded(values)
     results: Values = np.fromiter(map(function, distinct), dtype, len(distinct))
     return results[codes.ravel()].reshape(values.shape)
