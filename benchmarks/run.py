@@ -35,8 +35,7 @@ def machine(_):
 def race(bench):
     yield ["Workbook", "Items", "sheetgen, s", "Script and recalculation, s", "Ratio"]
     yield from (_race(bench, "lab sheets", items, 5) for items in (50, 2_000))
-    yield from (_race(bench, job, 20_000, 3) for job in ("lab sheets", "full report"))
-    yield _race(bench, "ROC", 20_000, 1)
+    yield from (_race(bench, job, 20_000, 3) for job in ("lab sheets", "full report", "ROC"))
 
 
 def _race(bench, job, items, runs):
