@@ -37,11 +37,12 @@ class OpenSource:
         self._grids: dict[object, list[TextGrid]] = {}
         self.path = os.fsdecode(given) if isinstance(given, str | os.PathLike) else None
         own_name = getattr(given, "name", None) if isinstance(given, _Readable) else self.path
-        self.name, self.title = t("input.frame"), "data"
         if self.path == "-":
             self.name, self.title = t("input.stdin"), "stdin"
         elif isinstance(own_name, str):
             self.name, self.title = own_name, Path(own_name).stem
+        else:
+            self.name, self.title = t("input.frame"), "data"
 
     @cached_property
     def content(self) -> bytes | None:

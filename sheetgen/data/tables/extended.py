@@ -5,8 +5,10 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import cache
+from itertools import repeat
 
+import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.data.cells import EXACT_DIGITS, parse_number, quoted, shown
@@ -17,7 +19,7 @@ from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
-_LINE = re.compile(r"([^\r\n]*)(\r\r\n|\r\n|\r|\n|\Z)")
+_LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d*)\.(0|\d*[1-9])", re.ASCII)
 _FORMULA = re.compile(r"\s*[=+@-]\s*[^\s-]")
 
@@ -64,38 +66,45 @@ class Extended:
         self._first_row = 0 if table.grid.kind == "records" else 1
         self._items = [row - self._first_row for row in table.rows]
         added = zip(*columns.values(), strict=True)
-        self._added: dict[int, Sequence[object]] = dict(zip(self._items, added, strict=True))
+        self._added: dict[int, tuple[object, ...]] = dict(zip(self._items, added, strict=True))
         self._header = table.header_row - 1
         if table.header_row:
-            self._added[self._header] = self._headers
-        self._width = max(len(self._grid.rows[row]) for row in self._added)
+            self._added[self._header] = tuple(self._headers)
+        widths = [*map(len, self._grid.rows)]
+        self._width = max(map(widths.__getitem__, self._added))
         # R gives its row names no header, so that its first line is one cell short.
-        is_short = table.header_row and len(self._grid.rows[self._header]) < self._width
+        is_short = table.header_row and widths[self._header] < self._width
         self._has_row_names = bool(is_short and self._grid.rows[self._header][0].strip()) and (
             not table.columns[0].written
         )
+        # How many empty cells bring each row up to the new columns.
+        self._gaps = [self._width - width for width in widths]
+        if self._has_row_names:
+            self._gaps[self._header] = 0
 
     def as_original(self, original: Delimited) -> bytes:
         """The file's own text, encoding, quotes and line ends, with cells at the end of rows."""
-        text = original.content.decode(original.encoding)
-        body = text.removesuffix("\x1a")
-        lines, pieces = _LINE.finditer(body), []
-        for number, row in enumerate(self._grid.rows):
-            # A quoted cell may go on over several lines.
-            *before, last = islice(lines, 1 + "".join(row).count("\n"))
-            if number == len(self._grid.rows) - 1:
-                self._check_closed(body, (before or [last])[0].start(), original.delimiter)
-            cells = ["", *self._gaps(number), *map(str, self._added.get(number, ()))]
-            pieces += [*(line[0] for line in before), last[1], original.delimiter.join(cells)]
-            pieces.append(last[2])
-        pieces += [*(line[0] for line in lines), text[len(body) :]]
+        text, delimiter = original.content.decode(original.encoding), original.delimiter
+        body, rows = text.removesuffix("\x1a"), self._grid.rows
+        pieces = [*_LINE_END.split(body), text[len(body) :]]  # each line, and then its end
+        # A quoted cell may go on over several lines.
+        spanned = map(str.count, map("".join, rows), repeat("\n"))
+        starts = np.r_[0, 2 * (np.fromiter(spanned, np.intp, len(rows)) + 1).cumsum()].tolist()
+        self._check_closed("".join(pieces[starts[-2] :]), starts[-2] // 2 + 1, delimiter)
+
+        @cache
+        def ending(gaps: int, added: tuple[object, ...], line_end: str) -> str:
+            return delimiter.join([*[""] * (1 + gaps), *map(str, added)]) + line_end
+
+        for number, added in self._added.items():
+            end = starts[number + 1] - 1
+            pieces[end] = ending(self._gaps[number], added, pieces[end])
         return "".join(pieces).encode(original.encoding)
 
-    def _check_closed(self, text: str, last_row: int, delimiter: str) -> None:
+    def _check_closed(self, last_row: str, line: int, delimiter: str) -> None:
         """Reading forgives a quotation mark left open at the very end. It would take our cells."""
-        outside = re.sub(r'"[^"]*"', "x", text[last_row:])
+        outside = re.sub(r'"[^"]*"', "x", last_row)
         if re.search(rf'(^|{re.escape(delimiter)}) *"', outside):
-            line = len(_LINE.findall(text[:last_row]))
             raise InputError(t("input.text.quote", file=self._table.name, line=line))
 
     def as_delimited(self, delimiter: str) -> bytes:
@@ -145,13 +154,8 @@ class Extended:
     def _rows(self, rows: Sequence[Sequence[object]]) -> Iterator[list[object]]:
         for number, row in enumerate(rows):
             shift = [""] * (self._has_row_names and number == self._header)
-            yield [*shift, *row, *self._gaps(number), *self._added.get(number, ())]
-
-    def _gaps(self, number: int) -> list[str]:
-        """The empty cells that bring a short row up to the new columns."""
-        if number not in self._added or (self._has_row_names and number == self._header):
-            return []
-        return [""] * (self._width - len(self._grid.rows[number]))
+            added = self._added.get(number, ())
+            yield [*shift, *row, *[""] * (self._gaps[number] if added else 0), *added]
 
 
 def _exact_number(text: str) -> float | None:
