@@ -6,9 +6,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import accumulate
 
-import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.data.cells import EXACT_DIGITS, parse_number, quoted, shown
@@ -88,16 +87,16 @@ class Extended:
         body, rows = text.removesuffix("\x1a"), self._grid.rows
         pieces = [*_LINE_END.split(body), text[len(body) :]]  # each line, and then its end
         # A quoted cell may go on over several lines.
-        spanned = map(str.count, map("".join, rows), repeat("\n"))
-        starts = np.r_[0, 2 * (np.fromiter(spanned, np.intp, len(rows)) + 1).cumsum()].tolist()
-        self._check_closed("".join(pieces[starts[-2] :]), starts[-2] // 2 + 1, delimiter)
+        lines_before = [0, *accumulate(1 + "".join(row).count("\n") for row in rows)]
+        last = lines_before[-2]
+        self._check_closed("".join(pieces[2 * last :]), last + 1, delimiter)
 
         @cache
         def ending(gaps: int, added: tuple[object, ...], line_end: str) -> str:
             return delimiter.join([*[""] * (1 + gaps), *map(str, added)]) + line_end
 
         for number, added in self._added.items():
-            end = starts[number + 1] - 1
+            end = 2 * lines_before[number + 1] - 1
             pieces[end] = ending(self._gaps[number], added, pieces[end])
         return "".join(pieces).encode(original.encoding)
 
