@@ -314,6 +314,22 @@ def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
             assert not differences(subject, figures, as_written), cell
 
 
+def test_a_number_over_a_formula_that_reads_all_of_many_items_turns_the_banner_red(tmp_path):
+    draw = random.Random(0)
+    data = {name: draw.choices("wxyz", k=10_000) for name in "abcde"}
+    report = sheetgen.agreement(data, output=tmp_path / "large.xlsx", annotators=[*data])
+    book, failed = open_book(report.output), Area.parse(report.figure("failed_checks").cell)
+    *_, cell = (
+        (sheet, row, column)
+        for sheet, row, column in book.formula_cells()
+        if sheet == "Workings" and "10007" in book.formulas[sheet][row, column]
+    )
+    calculator = Calculator(book)
+    assert calculator.values().within(failed) == [0]
+    calculator.fill(str(Area.of(cell)), [book.stored.at(*cell) + 0.25])
+    assert calculator.values().within(failed) == [1]
+
+
 @pytest.mark.parametrize("builder", ["agreement", "classifier"])
 def test_the_watch_sheet_does_not_grow_with_the_items(tmp_path, builder):
     draw, rows = random.Random(0), 5_001

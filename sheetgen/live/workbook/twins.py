@@ -41,7 +41,7 @@ def is_working(patch: Patch) -> bool:
 
 class Twins:
     def __init__(self, patches: Sequence[Patch], printer: Printer, budget: int) -> None:
-        """`budget` is about how many cells the twins may read in a full recalculation."""
+        """`budget` is about how many cells the twins of long columns may read."""
         self._printer = printer
         self.terms: dict[str, int] = {}  # each is 0 while its cells are right, and reads so many
         self.folded: set[Block] = set()
@@ -60,16 +60,23 @@ class Twins:
 
         # What reads the inputs comes first, or they would need a tripwire in each row.
         first = {p.block for p in wanted if any(c.block in inputs for c in reads[p.block])}
-        long = (p for p in wanted if p.place.down in items or p.place.shape[1] > _LONG)
+        long = [p for p in wanted if p.place.down in items or p.place.shape[1] > _LONG]
         left = budget
         for patch in sorted(long, key=lambda patch: patch.block not in first):
             left -= self._fold(patch, patch.block in first, patch.place.sheet in watched, left)
 
-        others = [(_cost(reads[p.block]), p) for p in wanted if p.block not in self.folded]
-        left = max(left, budget // 8)  # enough for the results, which read few cells
-        for cost, patch in sorted(others, key=lambda pair: pair[0] * _size(pair[1])):
-            if (left := left - cost * _size(patch)) >= 0:
-                self.terms |= {term: cost for term in self._repeated(patch) if len(term) < _LONGEST}
+        # A table of figures is repeated however much it reads: it pays only for its formulas.
+        costs = {p.block: _cost(reads[p.block]) for p in wanted if p.block not in self.folded}
+        by_item = {patch.block for patch in long}
+
+        def price(patch: Patch) -> int:
+            return _size(patch) * (costs[patch.block] if patch.block in by_item else _A_FORMULA)
+
+        left = max(left, budget // 2)
+        for patch in sorted((p for p in wanted if p.block in costs), key=price):
+            if (left := left - price(patch)) >= 0:
+                terms = (term for term in self._repeated(patch) if len(term) < _LONGEST)
+                self.terms |= dict.fromkeys(terms, costs[patch.block])
 
     def _fold(self, patch: Patch, reads_inputs: bool, is_beside_inputs: bool, budget: int) -> int:
         """How many cells its twins read."""
