@@ -43,7 +43,7 @@ class Limits(Struct, frozen=True):
     live_rows: int = 2_000  # sorting by formula takes quadratic time
     live_with_spare_rows: int = 5_000  # slow, but spare rows are of no use unless new scores count
     scores: int = 300_000
-    twins: int = 3_200_000  # cells read by the formulas that check the others
+    twins: int = 3_200_000  # cells read to check long columns; it also caps the other twins
 
 
 LIMITS = Limits()
@@ -174,7 +174,7 @@ def live_rows(*, spare: bool) -> int:
 
 
 def twins_budget(rows: int) -> int:
-    """Past 20,000 rows, the same formulas are checked, at the same share of a recalculation."""
+    """It grows past 20,000 rows, so that the same long columns are still checked."""
     return LIMITS.twins * max(rows, 20_000) // 20_000
 
 
