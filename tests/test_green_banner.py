@@ -9,10 +9,11 @@ from itertools import chain
 
 import krippendorff
 import numpy as np
+import openpyxl
 import pytest
 from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform, typed, values_over
 from sklearn import metrics
-from workbook_kinds import BOOKS, ROWS, build
+from workbook_kinds import BOOKS, KINDS, ROWS, build
 
 import sheetgen
 from sheetgen.live.manifest import SHEET
@@ -71,6 +72,7 @@ def only_negatives(first_row):
     return harmless(*(enter(f"Data!B{first_row + row}", "n") for row in range(ROWS)))
 
 
+UNDO = ["UndoAll()"]
 SORT_THE_LABELS = risky(sort_down("Settings!A6:A8"))
 DELETE_A_ROW = harmless(at("DeleteRows", "Data!B12"))
 ONE_CELL_UP = [
@@ -84,6 +86,7 @@ KNOWN = {
         harmless(at("ClearContents", "Data!C9")),
         harmless(at("ClearContents", "Data!C7:C18")),
         only_negatives(7),
+        risky(cut("Data!D13:D15", "Data!C13"), UNDO, at("ClearContents", "Data!D13:D15")),
         *ONE_CELL_UP,
     ],
     "skipped scores, large": [risky(at("DeleteCell", f"Data!C{row}", "L")) for row in (8, 9)],
@@ -123,12 +126,20 @@ KNOWN = {
         harmless(at("ClearContents", "Data!A10:H10")),
         harmless(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "see the guide")),
         risky(cut("Data!B10:D10", "Data!B20")),
-        risky(cut("Data!B9:D19", "Data!B8"), ["UndoAll()"], enter("Data!B9", "x")),
+        risky(cut("Data!B9:D19", "Data!B8"), UNDO, enter("Data!B9", "x")),
         risky(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "x"), adds_column=True),
         risky(freeze("Data!B8:H21"), at("ClearContents", "Data!B8:B10")),
         risky(sort_down("Terms!A6:I19", 1)),
         risky(freeze("Terms!B6:I19"), at("ClearContents", "Data!B8:B10")),
         risky(freeze("Summary!B11:F19"), at("ClearContents", "Data!B8:B10")),
+        risky(sort_down("Terms!B6:I19", 1)),
+    ],
+    "gold, large": [
+        risky(freeze("Workings!A5:H80"), at("ClearContents", "Data!B8:B10")),
+        risky(cut("Data!B8:B21", "Data!C8"), UNDO, enter("Data!B9", "x"), enter("Data!B10", "z")),
+    ],
+    "sets, large": [
+        risky(cut("Data!B10:B17", "Data!C11"), UNDO, at("ClearContents", "Data!B10:B17")),
     ],
 }
 
@@ -294,40 +305,35 @@ def test_no_valid_data_trips_the_watch_sheet(subjects, name):
         assert not {*red} & {*OF_WATCH}, data
 
 
+def locked_sheets(path):
+    sheets = openpyxl.load_workbook(path)
+    return {sheet.title for sheet in sheets if sheet.protection.sheet}
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_no_sheet_of_a_small_workbook_is_locked(subjects, name):
+    assert not locked_sheets(subjects[name].book.path)
+
+
 @pytest.mark.parametrize("name", BOOKS)
 def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
     subject, draw = subjects[name], random.Random(f"{name} {SEED}")
     book, failed = subject.book, Area.parse(subject.report.figure("failed_checks").cell)
-    cells = [
-        cell
-        for cell in book.formula_cells()
-        if cell[0] not in ("Summary", "Watch", "Disagreements", "Items", SHEET)
-        and isinstance(book.stored.at(*cell), float)
-    ]
-    for cell in draw.sample(cells, 4 * EDITS):
-        calculator = Calculator(book)
-        calculator.fill(str(Area.of(cell)), [book.stored.at(*cell) + 0.25])
-        sheets = calculator.values()
-        figures = subject.figures([row[1:] for row in sheets.sheets[SHEET]])
-        if not sheets.within(failed)[0]:
-            as_written = subject.figures([row[1:] for row in subject.manifest])
-            assert not differences(subject, figures, as_written), cell
+    unwatched = {"Summary", "Watch", "Disagreements", SHEET, *locked_sheets(book.path)}
+    cells = [cell for cell in book.formula_cells() if cell[0] not in unwatched]
+    for cell in draw.sample(cells, min(4 * EDITS, len(cells))):
+        calculator, shown = Calculator(book), book.stored.at(*cell)
+        calculator.fill(str(Area.of(cell)), [shown + 0.25 if isinstance(shown, float) else 7.25])
+        assert calculator.values().within(failed)[0], cell
 
 
-def test_a_number_over_a_formula_that_reads_all_of_many_items_turns_the_banner_red(tmp_path):
+def test_of_many_items_the_dear_tables_are_locked_and_the_inputs_are_not(tmp_path):
     draw = random.Random(0)
-    data = {name: draw.choices("wxyz", k=10_000) for name in "abcde"}
+    data = {name: draw.choices("wxyz", k=6_000) for name in "abcde"}
     report = sheetgen.agreement(data, output=tmp_path / "large.xlsx", annotators=[*data])
-    book, failed = open_book(report.output), Area.parse(report.figure("failed_checks").cell)
-    *_, cell = (
-        (sheet, row, column)
-        for sheet, row, column in book.formula_cells()
-        if sheet == "Workings" and "10007" in book.formulas[sheet][row, column]
-    )
-    calculator = Calculator(book)
-    assert calculator.values().within(failed) == [0]
-    calculator.fill(str(Area.of(cell)), [book.stored.at(*cell) + 0.25])
-    assert calculator.values().within(failed) == [1]
+    locked = locked_sheets(report.output)
+    assert locked >= {"Diagnosis", "Workings"}
+    assert not locked & {"Summary", "Data", "Settings", "Disagreements"}
 
 
 @pytest.mark.parametrize("builder", ["agreement", "classifier"])

@@ -11,7 +11,7 @@ from sheetgen.analyses import size
 from sheetgen.statistics import judges
 
 ROWS = 12
-LARGE = {"copied_labels": 1, "live_rows": 1, "exact_labels": 1}
+LARGE = {"copied_labels": 1, "live_rows": 1, "exact_labels": 1, "twins": 0}
 
 
 def columns(names, values, gaps=0.1):
@@ -162,6 +162,9 @@ BOOKS = [
             "coded scores",
             "skipped scores",
             "resample",
+            "sets",
+            "spans",
+            "judged marks",
         )
     ),
 ]

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from sheetgen.live.formula.expression import Block, Expr
+from sheetgen.live.formula.expression import Block, Expr, add
+from sheetgen.live.formula.functions import ABS, IFERROR
 from sheetgen.live.workbook.spec import Cell, Grid, Part, Published, Role, Row, Sheet
 from sheetgen.live.workbook.tables import Column, count, listing, name, note
 from sheetgen.locales import t
@@ -15,6 +16,15 @@ class Check(Struct, frozen=True):
     key: str  # of the `checks` texts
     faults: Expr  # 0 when all is well
     unseen: Sequence[Block] = ()  # what it needs, and no reader does: the Watch sheet holds them
+
+
+def faults_by_key(checks: Sequence[Check]) -> dict[str, Expr]:
+    """Those of each kind of check, added up."""
+    alike: dict[str, list[Expr]] = {}
+    for check in checks:
+        alike.setdefault(check.key, []).append(ABS(check.faults))
+    # Deleting a row leaves error values in the formulas that pointed at it.
+    return {key: IFERROR(add(faults), 1) for key, faults in alike.items()}
 
 
 class Section(Struct, frozen=True):

@@ -43,7 +43,10 @@ class Limits(Struct, frozen=True):
     live_rows: int = 2_000  # sorting by formula takes quadratic time
     live_with_spare_rows: int = 5_000  # slow, but spare rows are of no use unless new scores count
     scores: int = 300_000
-    twins: int = 3_200_000  # cells read to check long columns; it also caps the other twins
+
+    # What Watch works out again to notice a pasted value. Sheets that need more are locked.
+    twins: int = 5_000
+    twinned_cells: int = 4_000_000  # that they read
 
 
 LIMITS = Limits()
@@ -173,9 +176,9 @@ def live_rows(*, spare: bool) -> int:
     return LIMITS.live_with_spare_rows if spare else LIMITS.live_rows
 
 
-def twins_budget(rows: int) -> int:
-    """It grows past 20,000 rows, so that the same long columns are still checked."""
-    return LIMITS.twins * max(rows, 20_000) // 20_000
+def twins_budget(rows: int) -> tuple[int, int]:
+    """How many formulas, and how many cells that they read: few, where edits are slow already."""
+    return LIMITS.twins, LIMITS.twinned_cells // (1 if rows <= LIMITS.stepped_items else 8)
 
 
 def guard_classifier(matrices: int, labels: int, scores: int, folds: int) -> None:

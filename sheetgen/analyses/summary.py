@@ -4,11 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sheetgen.analyses.section import Check, Section, publish, sheet
-from sheetgen.analyses.watch import watch_section
+from msgspec.structs import replace
+
+from sheetgen.analyses.section import Section, publish, sheet
+from sheetgen.analyses.watch import Watch, watch_over
 from sheetgen.live.formula.evaluator import Evaluator
-from sheetgen.live.formula.expression import Axis, Cases, Expr, Source, add, given, let
-from sheetgen.live.formula.functions import ABS, COUNTIF, IF, IFERROR
+from sheetgen.live.formula.expression import Cases, Source, given, let
+from sheetgen.live.formula.functions import AND, COUNTIF, IF, IFERROR
 from sheetgen.live.workbook.spec import Book, Cell, Grid, Highlight, Look, Part, Role, Row
 from sheetgen.live.workbook.tables import (
     Column,
@@ -40,9 +42,9 @@ def assemble(
     `reading` is lines that say how the data was read, and `roles` how to read the Data sheet back.
     """
     kept = [section for section in sections if section]
-    opening = sheet(key, [line(sentence("checks.all_pass"), Role.TEXT), *headlines])
-    watch = watch_section(opening, kept)
-    checks = _Checks([check for section in (watch, *kept) for check in section.checks])
+    opening = sheet(key, [line(t("checks.all_pass")), *headlines])
+    watch = watch_over(opening, kept)
+    checks = _Checks(watch)
     parts = [
         checks.banner(),
         *headlines,
@@ -53,47 +55,43 @@ def assemble(
     ]
     summary = sheet(key, parts)
     figures = [figure for section in kept for figure in section.figures]
-    sheets = [summary, *(section.sheet for section in (*kept, watch))]
+    sheets = [summary, *(section.sheet for section in kept), watch.sheet]
+    sheets = [replace(one, locked=True) if one.name in watch.locked else one for one in sheets]
     properties = {"reading": "\n".join(reading)} if reading else {}
     properties |= {"roles": json.dumps(roles)} if roles else {}
     figures += publish(checks.failed)
     return Book(summary.title, sheets, figures, inputs, notes, properties, evaluator=evaluator)
 
 
-def faults_by_key(checks: Sequence[Check]) -> dict[str, Expr]:
-    """Those of each kind of check, added up."""
-    alike: dict[str, list[Expr]] = {}
-    for check in checks:
-        alike.setdefault(check.key, []).append(ABS(check.faults))
-    # Deleting a row leaves error values in the formulas that pointed at it.
-    return {key: IFERROR(add(faults), 1) for key, faults in alike.items()}
-
-
 class _Checks:
-    def __init__(self, checks: Sequence[Check]) -> None:
-        sums = faults_by_key(checks)
-        self._keys, self._axis = [*sums], Axis("check", len(sums))
-        self._faults = let("faults", Cases(self._axis, [*sums.values()]))
-        self.failed = let("failed_checks", COUNTIF(self._faults.over(self._axis), ">0"))
+    def __init__(self, watch: Watch) -> None:
+        self._watch, (self._axis,) = watch, watch.faults.axes
+        self._faults = let("faults", IFERROR(watch.faults, 1))  # Watch may have been deleted
+        self.failed = let("failed_checks", COUNTIF(self._faults.whole(), ">0"))
 
     def banner(self) -> Grid:
+        passes = sentence("checks.all_pass")
         warning = sentence("checks.some_fail", count=self.failed)
-        text = IF(self.failed > 0, warning, sentence("checks.all_pass"))
-        return line(text, Role.TEXT, *_verdict(self.failed))
+        text = let("banner", IF(self.failed > 0, warning, passes))
+        # Pasting values over the banner leaves its highlights, which can still speak.
+        is_stale = AND(text.eq(passes), COUNTIF(self._watch.faults.whole(), ">0") > 0)
+        stale = Highlight(Look.FAULT, is_stale, t("checks.pasted_over"))
+        return line(text, Role.TEXT, stale, *_verdict(self.failed))
 
     def parts(self) -> list[Part]:
-        titles = given("checks", [t(f"checks.{key}.title") for key in self._keys], self._axis)
+        keys = self._watch.keys
+        titles = given("checks", [t(f"checks.{key}.title") for key in keys], self._axis)
         failing = self._faults > 0
         verdicts = [
-            IF(failing, sentence(f"checks.{key}.remedy"), sentence("checks.pass"))
-            for key in self._keys
+            IF(failing, sentence(f"checks.{key}.remedy"), sentence("checks.pass")) for key in keys
         ]
         columns = [
             Column(t("checks.check"), name(titles), below=[name(t("checks.failed"))]),
             Column(t("checks.faults"), count(self._faults), below=[total(self.failed)]),
             Column(t("checks.verdict"), note(Cases(self._axis, verdicts), *_verdict(self._faults))),
         ]
-        return [caption(t("checks.caption")), table(self._axis, columns)]
+        locked = small_print(t("checks.locked") if self._watch.locked else "")
+        return [caption(t("checks.caption")), table(self._axis, columns), locked]
 
 
 def _verdict(faults: Source) -> list[Highlight]:

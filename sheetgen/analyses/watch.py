@@ -1,12 +1,13 @@
 """The hidden sheet that turns the banner red when an edit has moved or broken cells."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sheetgen.analyses import size
-from sheetgen.analyses.section import Check, Section, sheet
-from sheetgen.live.formula.expression import Block, add, let
+from sheetgen.analyses.section import Check, Section, faults_by_key, sheet
+from sheetgen.live.formula.expression import Axis, Block, Cases, add, given, let
 from sheetgen.live.formula.functions import SUM
 from sheetgen.live.formula.printer import Printer
 from sheetgen.live.formula.tripwire import listed
@@ -16,12 +17,20 @@ from sheetgen.live.workbook.spec import Grid, Role, Row, Sheet
 from sheetgen.live.workbook.tables import count, name
 from sheetgen.live.workbook.tripwires import Tripwires
 from sheetgen.live.workbook.twins import Twins
+from sheetgen.live.workbook.wires import Wires
 from sheetgen.locales import t
 
 _TERMS = 100  # of one sum, which then fits a formula
 
 
-def watch_section(summary: Sheet, sections: Sequence[Section]) -> Section:
+class Watch(Struct, frozen=True):
+    sheet: Sheet
+    keys: Sequence[str]  # of the checks, its own and those of the other sheets
+    faults: Block  # one for each key
+    locked: Collection[str]  # the sheets whose formulas it does not all repeat
+
+
+def watch_over(summary: Sheet, sections: Sequence[Section]) -> Watch:
     """`summary` ends with its headlines, since the checks below them come from here."""
     headlines = lay_out(summary).patches
     patches = [patch for section in sections for patch in lay_out(section.sheet).patches]
@@ -29,23 +38,19 @@ def watch_section(summary: Sheet, sections: Sequence[Section]) -> Section:
     budget = size.twins_budget(max(patch.place.shape[1] for patch in patches))
     twins = Twins([*headlines, *patches], printer, budget)
     tripwires = Tripwires(patches, printer, twins)
-    by_row = tripwires.rows_moved()
+    page = replace(sheet("checks.watch", [Grid([Row([count(None)])])], Role.WORKING), hidden=True)
+    wires = Wires([*headlines, *patches], printer, twins, lay_out(page).patches[-1].place.row)
     kinds = {
-        "inputs_moved": tripwires.ranges_moved(),
+        "inputs_moved": [*tripwires.ranges_moved(), *listed(wires.terms)],
         "stray_columns": tripwires.stray_columns(),
         "typed_over": listed(twins.terms, twins.terms),
         "workings_broken": tripwires.workings_broken(),
     }
-    page = replace(sheet("checks.watch", [Grid([Row([count(None)])])], Role.WORKING), hidden=True)
-    first_free = lay_out(page).patches[-1].place.row
-    rows = [Row([None])] * (by_row[0].top - first_free if by_row else 0)
-    for along, by_column, _ in by_row:
-        line = map(by_column.get, range(1, max(by_column) + 1))
-        rows.append(Row([count(block) if block else None for block in line], along))
+    rows = [*wires.rows]
     rows += [Row([count(block)], *block.axes) for blocks in kinds.values() for block in blocks]
 
-    kinds["inputs_moved"] += [block for wires in by_row for block in wires.by_column.values()]
-    sums = [*map(checksums, tripwires.read_by_column())]
+    kinds["inputs_moved"] += wires.mirrors()
+    sums = [checksums(p) for p in tripwires.with_nothing_beside() if p.block not in wires.wired]
     kinds["inputs_moved"] += [block for found in sums for block in found.faults]
     grids = [_grid(block) for found in sums for blocks in found for block in blocks]
     grids += [_grid(block) for s in sections for check in s.checks for block in check.unseen]
@@ -53,9 +58,14 @@ def watch_section(summary: Sheet, sections: Sequence[Section]) -> Section:
     for key, blocks in kinds.items():
         for start in range(0, len(blocks), _TERMS):
             faults = let(key, add(SUM(block.whole()) for block in blocks[start : start + _TERMS]))
-            rows.append(Row([count(faults), name(t(f"checks.{key}.title"))]))
+            rows.append(Row([count(faults)]))
             checks.append(Check(key, faults))
-    return Section(replace(page, parts=[Grid(rows), *grids]), (), checks)
+    by_key = faults_by_key([*checks, *(check for one in sections for check in one.checks)])
+    faults = let("faults", Cases(Axis("check", len(by_key)), [*by_key.values()]))
+    titles = given("checks", [t(f"checks.{key}.title") for key in by_key], *faults.axes)
+    rows.append(Row([replace(count(faults), defined_name="faults"), name(titles)], *faults.axes))
+    locked = {printer.places[block].sheet for block in twins.left_out}
+    return Watch(replace(page, parts=[Grid(rows), *grids]), [*by_key], faults, locked)
 
 
 def _grid(block: Block) -> Grid:

@@ -286,6 +286,7 @@ FORCED = {
     "products": ("long", 2),
     "copied_labels": ("nominal", 10),
     "twins": ("nominal", 0),
+    "twinned_cells": ("nominal", 0),
     "live_rows": ("models", 10),
     "chart_points": ("sorted once", 4),
     "live_with_spare_rows": ("spare", 10),

@@ -12,10 +12,9 @@ from sheetgen.analyses.catalogue import AGREEMENT, PARTS, SETS, of_a_variable
 from sheetgen.analyses.common import Common
 from sheetgen.analyses.inputs import label_list
 from sheetgen.analyses.scope import Scope, on_one_sheet
-from sheetgen.analyses.section import Check, Section
+from sheetgen.analyses.section import Check, Section, faults_by_key
 from sheetgen.analyses.sets.disagreements import commonest
 from sheetgen.analyses.sets.study import SetStudy
-from sheetgen.analyses.summary import faults_by_key
 from sheetgen.analyses.typed import Typed
 from sheetgen.data.model import Annotations, Panel
 from sheetgen.live.formula.expression import Axis, Expr, Source, Words, add, let

@@ -6,6 +6,7 @@ import numpy as np
 
 from sheetgen.live.formula.cells import Numbers, Values, numbers
 from sheetgen.live.formula.expression import Block, Dim, Expr, Index, Ref, union
+from sheetgen.live.formula.functions import IF
 
 
 class Below(Expr, frozen=True):
@@ -41,6 +42,11 @@ class Running(Expr, frozen=True):
     def dims(self) -> tuple[Dim, ...]:
         return union([self.restart.dims if self.restart is not None else (), self.term.dims])
 
+    def step(self, column: Block) -> Expr:
+        """The formula of each cell of `column`, which holds these sums."""
+        below = Below(column)
+        return (below if self.restart is None else IF(self.restart, 0, below)) + self.term
+
     @staticmethod
     def compute(terms: Values, restarts: Values) -> Numbers:
         starts = np.flatnonzero(restarts.reshape(len(restarts), -1)[::-1, 0])
@@ -69,3 +75,9 @@ class Frequency(Expr, frozen=True):
         values = np.sort(values[~np.isnan(values)])
         reached = np.searchsorted(values, numbers(bins), side="right")
         return np.diff(reached, prepend=0.0, append=len(values))
+
+
+def spelt_out(block: Block) -> Expr:
+    """The formula of each of its cells."""
+    assert isinstance(block.content, Expr)
+    return block.content.step(block) if isinstance(block.content, Running) else block.content

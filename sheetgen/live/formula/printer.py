@@ -30,7 +30,6 @@ from sheetgen.live.formula.expression import (
     spans,
     union,
 )
-from sheetgen.live.formula.functions import IF
 from sheetgen.live.formula.operators import JOIN
 from sheetgen.live.formula.pattern import Pattern, Piece
 from sheetgen.live.formula.place import Place
@@ -75,9 +74,8 @@ class Printer(Struct, frozen=True):
                 yield _pattern(self._pieces(option, here), here, {expr.axis: number})
         elif isinstance(expr, Running):
             itself = let("running sum", expr)
-            below = Below(itself)
-            total = (below if expr.restart is None else IF(expr.restart, 0, below)) + expr.term
-            yield from replace(self, places={**self.places, itself: here}).patterns(total, here)
+            printer = replace(self, places={**self.places, itself: here})
+            yield from printer.patterns(expr.step(itself), here)
         else:
             yield _pattern(self._pieces(expr, here), here, {})
 
@@ -95,13 +93,13 @@ class Printer(Struct, frozen=True):
         """The cell or range that `source` means at each position of `axes`, by default its own."""
         ref, axes = source.ref, free_axes(source.dims) if axes is None else axes
         shape, sheet = [axis.size for axis in axes], self.place_of(ref.block).sheet
-        corners = self._corners(ref, axes)
+        corners = self.corners(ref, axes)
         if not axes:
             return [Area(sheet, *map(int, corners))]
         sides = (np.broadcast_to(side, shape).ravel().tolist() for side in corners)
         return [Area(sheet, *found) for found in zip(*sides, strict=True)]
 
-    def _corners(self, ref: Ref, axes: Sequence[Axis]) -> _Corners:
+    def corners(self, ref: Ref, axes: Sequence[Axis]) -> _Corners:
         """Kept with the reference, which many formulas share."""
         known: dict[object, _Corners] = vars(ref).setdefault("corners", {})
         if found := known.get(key := (self.place_of(ref.block), *axes)):
@@ -222,7 +220,7 @@ class Printer(Struct, frozen=True):
             first = f"ROW({sheet_prefix(place.sheet)}$A"
             yield "INDEX("
             yield from self._reference(ref.over(here.down), here)
-            yield from (f",{first}", self._corners(ref, here.axes).top, ")-")
+            yield from (f",{first}", self.corners(ref, here.axes).top, ")-")
             yield f"{first}${place.row - 1}))"
             return
         fixed_row = here.down is not None and not self._moves(ref, here.down, across=False)
@@ -232,7 +230,7 @@ class Printer(Struct, frozen=True):
                 raise FormulaError(f"a highlight on {here.sheet} reads {ref.block.name} of {sheet}")
             fixed_row = fixed_row or here.pinned
             yield sheet_prefix(sheet)
-        top, left, bottom, right = self._corners(ref, here.axes)
+        top, left, bottom, right = self.corners(ref, here.axes)
         for number, (rows, columns) in enumerate([(top, left), (bottom, right)][: 1 + ranged]):
             yield ":" * number + "$" * bool(fixed_column)
             is_one = columns.size == 1

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from sheetgen.live.formula.columns import Below, Frequency, Running
-from sheetgen.live.formula.expression import Block, Call, Cases, Expr, Operation, Ref, Source
+from sheetgen.live.formula.expression import (
+    Axis,
+    Block,
+    Call,
+    Cases,
+    Expr,
+    Operation,
+    Ref,
+    Source,
+    Span,
+)
 
 
 def parts(expr: Expr) -> Sequence[Expr]:
@@ -28,9 +38,18 @@ def walk(expr: Expr) -> Iterator[Expr]:
         yield from walk(part)
 
 
+def references(expr: Expr) -> list[Ref]:
+    return [node.ref for node in walk(expr) if isinstance(node, Source)]
+
+
 def cells_read(block: Block) -> list[Ref]:
-    nodes = walk(block.content) if isinstance(block.content, Expr) else ()
-    return [node.ref for node in nodes if isinstance(node, Source)]
+    return references(block.content) if isinstance(block.content, Expr) else []
+
+
+def runs_along(ref: Ref, axis: Axis | None) -> bool:
+    """Whether the reference is a range along that axis of its block."""
+    along = (part for own, part in zip(ref.block.axes, ref.indexes, strict=True) if own is axis)
+    return any(isinstance(dim, Span) for part in along for dim in part.dims)
 
 
 def blocks_read(block: Block) -> list[Block]:

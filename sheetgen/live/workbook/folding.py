@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sheetgen.live.formula import functions as fn
+from sheetgen.live.formula.columns import Below, spelt_out
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import (
     Block,
@@ -52,28 +53,17 @@ class Folder:
         self._first_rows: dict[Ref, tuple[tuple[Dim, ...], tuple[NDArray[Any], ...]]] = {}
         self.is_whole = True  # if not, it only tells which cells must hold something
 
-    def terms(self, *, by_row: bool) -> Iterator[str]:
-        """One for each column. Totals are quicker to compare than rows. Raises UnfoldableError."""
-        content = self._block.content
-        if not isinstance(content, Expr):
+    def terms(self) -> Iterator[str]:
+        """One for each column. Raises UnfoldableError."""
+        if not isinstance(self._block.content, Expr):
             raise UnfoldableError
         for at in _positions([axis for axis in self._block.axes if axis is not self._down]):
             own = self._cells(self._block.ref, at)
-            if by_row:
-                yield _total(self._differs(own, content, at))
-            else:
-                yield self._totals_differ(own, content, at)
-
-    def _totals_differ(self, own: str, expr: Expr, at: _At) -> str:
-        if ":" not in (number := self._number(expr, at)):
-            raise UnfoldableError
-        differs = f"(ABS(SUM({own})-{_total(number)})>{ROUNDING}*{_scale(own)})*1"
-        if self._block.sorts & ANY_TEXT:
-            misplaced = f'({own}<"")-{self._is_number(expr, at)}'
-            return f"{differs}+ABS({_total(misplaced)})"
-        return differs
+            yield _total(self._differs(own, spelt_out(self._block), at))
 
     def _differs(self, own: str, expr: Expr, at: _At) -> str:
+        if self._block.sorts & ANY_TEXT and (copied := _copied(expr)):
+            return f'({own}&""<>{self._cells(copied.ref, at)}&"")*1'
         scale = _scale(own)
         if not self._block.sorts & ANY_TEXT:
             if _is_exact(expr):
@@ -123,7 +113,7 @@ class Folder:
                 if not isinstance(content, Expr) or expr.dims != expr.ref.block.axes:
                     raise UnfoldableError
                 return self._number(content, at)
-            case Source():
+            case Source() | Below():
                 return self._cells(expr.ref, at)
             case Operation(operator, left, right) if operator.compares:
                 return f"({self._operand(left, at)}{operator.symbol}{self._operand(right, at)})"
@@ -161,6 +151,8 @@ class Folder:
                     return f'({self._operand(cells, row)}<"")'
                 case Call(fn.COUNTA) if _is_typed(cells):
                     return f'({self._operand(cells, row)}<>"")'
+                case Call(fn.COUNTIF, (_, Constant(str(word)) as label)) if word[:1].isalpha():
+                    return f"({self._operand(cells, row)}={self._operand(label, row)})"
                 case Call(fn.COUNTIF, (_, Source() as label)) if self._down not in label.dims:
                     cell = self._operand(cells, row)
                     filled = f'*({cell}<>"")' * (0 in Evaluator().values(label))  # or it is 0 too
@@ -246,6 +238,16 @@ def _holds_text(block: Block) -> bool:
 
 def _is_typed(cells: Expr) -> bool:
     return isinstance(cells, Source) and not isinstance(cells.ref.block.content, Expr)
+
+
+def _copied(expr: Expr) -> Source | None:
+    """The typed cell of which it is a copy that stays empty with it."""
+    match expr:
+        case Operation(operator, Source() as cell, Constant("")) if operator is JOIN:
+            return cell if _is_typed(cell) else None
+        case Call(fn.IF, (Operation(_, tested, Constant("")), Constant(""), Source() as cell)):
+            return cell if _is_typed(cell) and tested is cell else None
+    return None
 
 
 def _is_exact(expr: Expr) -> bool:

@@ -58,6 +58,7 @@ class Highlight(Struct, frozen=True):
 
     look: Look
     when: Expr | None = None  # None for Look.SCALE
+    says: str = ""  # shown in place of the cell's own text
 
 
 class Cell(Struct, frozen=True):
@@ -153,6 +154,7 @@ class Sheet(Struct, frozen=True, dict=True):
     definition: str = ""  # with its source
     role: Role = Role.RESULT  # INPUT, WORKING or RESULT: colours the tab
     hidden: bool = False
+    locked: bool = False  # but for its inputs, and with no password
     steady: bool = False  # it reads inputs by position, which is longer, but survives a cut
     bar: Grid | None = None  # stays in view under the title, and the parts follow at once
 

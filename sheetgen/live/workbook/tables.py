@@ -88,7 +88,7 @@ def listing(titles: Sequence[Content], rows: Sequence[Sequence[Cell | None] | No
     return Grid([Row([*map(_heading_of, titles, shown[0].cells)]), *shown])
 
 
-def line(content: Expr, role: Role = Role.TEXT, *highlights: Highlight) -> Grid:
+def line(content: Expr | str, role: Role = Role.TEXT, *highlights: Highlight) -> Grid:
     """A live sentence."""
     return Grid([Row([Cell(content, role, highlights=highlights)])])
 

@@ -8,53 +8,24 @@ alike, and it says where it now points. All of them follow from the layout, what
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, groupby, pairwise
-from typing import NamedTuple, TypeVar
+from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sheetgen.live.formula.expression import (
-    Axis,
-    Block,
-    Constant,
-    Operation,
-    Ref,
-    Source,
-    Span,
-    let,
-)
-from sheetgen.live.formula.operators import JOIN
-from sheetgen.live.formula.pattern import Piece
+from sheetgen.live.formula.columns import Below, spelt_out
+from sheetgen.live.formula.expression import Axis, Block, Expr, Ref
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
-from sheetgen.live.formula.trees import cells_read
-from sheetgen.live.formula.tripwire import REFERENCES, Tripwire, listed
-from sheetgen.live.references import Area, column_letters, sheet_prefix
+from sheetgen.live.formula.trees import cells_read, runs_along, walk
+from sheetgen.live.formula.tripwire import REFERENCES, listed
+from sheetgen.live.references import Area
 from sheetgen.live.workbook.layout import Patch
 from sheetgen.live.workbook.spec import Role
 from sheetgen.live.workbook.strays import strays
 from sheetgen.live.workbook.twins import Twins, is_working
 
 T = TypeVar("T")
-
-_FEW_ROWS = 50  # a tripwire for each is then cheaper than a checksum
-
-
-class RowWires(NamedTuple):
-    """Formulas for each row of a table of inputs, and where on their sheet they are best placed."""
-
-    along: Axis
-    by_column: dict[int, Block]
-    top: int
-
-
-class _Strip(NamedTuple):
-    """Columns of inputs, each row of which has a tripwire."""
-
-    cells: Area
-    heading: Area
-    is_read_abroad: bool = False  # cell by cell, from another sheet
 
 
 class Tripwires:
@@ -64,11 +35,9 @@ class Tripwires:
         self._patches, self._printer, self._twins = patches, printer, twins
         # Input blocks side by side, with a row for each of the same things, make a table.
         self._tables: dict[tuple[str, int, Axis | None], list[Patch]] = defaultdict(list)
-        self._by_row: dict[Block, list[tuple[Place, Ref]]] = {}  # what reads its rows, and how
         for patch in self._patches:
             if patch.cell.role is Role.INPUT:
                 self._tables[_rows_of(patch)].append(patch)
-                self._by_row[patch.block] = []
         # These may be sorted, as may what a drop-down offers.
         offered = {patch.cell.choices.ref.block for patch in patches if patch.cell.choices}
         self._lists = {*self._tables, *(_rows_of(p) for p in patches if p.block in offered)}
@@ -80,28 +49,17 @@ class Tripwires:
         for patch in self._patches:
             for cells in cells_read(patch.block):
                 place = printer.places[cells.block]
-                if (place.sheet, place.row) != _rows_of(patch)[:2] and not _spans(
-                    cells, place.down
-                ):
+                is_elsewhere = (place.sheet, place.row) != _rows_of(patch)[:2]
+                if is_elsewhere and not runs_along(cells, place.down):
                     self._elastic.pop((place.sheet, place.row, place.down), None)
                 if _rows_of(patch) in self._of_items and self._is_unsortable(patch.place, cells):
                     raise ValueError(f"a sort would carry {patch.block.name}'s references along")
-                down = cells.block in self._by_row and place.down
-                # A list that users sort feeds nothing, and follows a cut with what is folded.
-                is_watched = patch.block in twins.folded or (patch.place.pinned and twins.folded)
-                if down and not _spans(cells, down) and not is_watched:
-                    self._by_row[cells.block].append((patch.place, cells))
 
-    def rows_moved(self) -> list[RowWires]:
-        """An input that a formula follows is no longer in its row and under its heading."""
-        return [*chain(*map(self._rows, self._tables.values()))]
-
-    def read_by_column(self) -> list[Patch]:
-        """The inputs with no tripwire in each row, and no formula that a shift would move."""
+    def with_nothing_beside(self) -> list[Patch]:
+        """The columns of inputs that have no formula in their rows, which a shift would move."""
         beside = {_rows_of(patch) for patch in self._patches if is_working(patch)}
         tables = (own for rows, own in self._tables.items() if rows not in beside)
-        inputs = (patch for table in tables for patch in table if patch.place.down)
-        return [patch for patch in inputs if len(self._rows_read([patch])) < patch.place.shape[1]]
+        return [patch for table in tables for patch in table if patch.place.down]
 
     def ranges_moved(self) -> list[Block]:
         """A whole column or table of inputs has left its heading, or has another size."""
@@ -122,7 +80,8 @@ class Tripwires:
             f"COUNTA({','.join(map(str, some))})-{sum(len(a.rows) * len(a.columns) for a in some)}"
             for some in _batches([area for patch in needed for area in patch.place.areas()])
         )
-        return listed(chain(counts, *sizes, self._alignments(), *map(self._order, patches)))
+        lines = chain(self._alignments(), self._ends(patches), *map(self._order, patches))
+        return listed(chain(counts, *sizes, lines))
 
     def _sizes(self, patch: Patch, area: Area) -> Iterator[str]:
         if len(area.rows) > 1:
@@ -160,71 +119,27 @@ class Tripwires:
                 elif (area.top, area.left) == (own.top, own.right + 1):
                     yield f"{_column(area)}-{_column(own)}-{len(own.columns)}"
 
-    def _rows(self, table: Sequence[Patch]) -> Iterator[RowWires]:
-        """A formula for each row.
-
-        Undoing a paste, LibreOffice forgets the formulas of other sheets that lie at the address
-        of the pasted cells. So these formulas lie where they are forgotten too, and stay at 1.
-        """
-        first = table[0].place
-        readers = [reader for patch in table for reader, _ in self._by_row[patch.block]]
-        rows = (reader.row for reader in readers if _is_abroad(reader, first))
-        top, read = next(rows, first.row), self._rows_read(table)
-        along = Axis("row", len(read))
-        for number, area in enumerate(first.areas()):
-            strips = [strip for patch in table for strip in self._strips(patch, number)]
-            alone = [[strip] for strip in strips if strip.is_read_abroad]
-            by_column = {
-                some[0].cells.left: let("moved", Tripwire(_row_pieces(some, area, read), along))
-                for some in (*alone, *_batches([s for s in strips if not s.is_read_abroad]))
-            }
-            if by_column:
-                yield RowWires(along, by_column, top)
-
-    def _rows_read(self, table: Sequence[Patch]) -> NDArray[np.intp]:
-        """Those that a formula points at one by one, counted from the table's first."""
-        down = table[0].place.down or Axis("row", 1)
-        is_read = np.zeros(down.size, dtype=bool)
-        for patch in table:
-            for _, cells in self._by_row[patch.block]:
-                is_read[cells.indexes[patch.block.axes.index(down)].positions] = True
-        return np.flatnonzero(is_read | (is_read.any() and down.size <= _FEW_ROWS))
-
-    def _strips(self, patch: Patch, number: int) -> Iterator[_Strip]:
-        place, area = patch.place, list(patch.place.areas())[number]
-        reads = self._by_row[patch.block]
-        if singly := [reader for reader, ref in reads if not _spans(ref, place.across)]:
-            abroad = any(_is_abroad(reader, place) for reader in singly)
-            for column in area.columns:
-                yield _Strip(area._replace(left=column, right=column), _anchor(area), abroad)
-        elif reads:
-            yield _Strip(area, _anchor(area))
-
     def _order(self, patch: Patch) -> Iterator[str]:
-        """Sorted, a table's labels, items or row numbers would leave their order."""
-        match patch.block.content:
-            case np.ndarray() as numbers if _rows_of(patch) not in self._lists:
-                if patch.place.down and numbers.ndim == 1 and (np.diff(numbers) > 0).all():
-                    for area in (area for area in patch.place.areas() if len(area.rows) > 1):
-                        upper, lower = (
-                            area._replace(bottom=area.bottom - 1),
-                            area._replace(top=area.top + 1),
-                        )
-                        yield f"SUMPRODUCT(({upper}>{lower})*1)"
-                return
-            case Operation(operator, Source() as source, Constant("")) if operator is JOIN:
-                as_text = '&""'
-            case Source() as source:
-                as_text = ""
-            case _:
-                return
-        if patch.cell.role is Role.NAME and (down := patch.place.down) and source.dims == (down,):
-            (own,) = self._printer.areas(source.over(down))
-            moving = (part.positions for part in source.ref.indexes if part.dims)
-            is_in_order = all(np.array_equal(order, np.arange(down.size)) for order in moving)
-            if is_in_order and own.left == own.right and len(own.rows) == down.size:
-                for area in patch.place.areas():
-                    yield f"SUMPRODUCT(({area}<>{own}{as_text})*1)"
+        """Sorted, a table's row numbers would leave their order."""
+        numbers = patch.block.content
+        if isinstance(numbers, Expr) or _rows_of(patch) in self._lists:
+            return
+        if patch.place.down and numbers.ndim == 1 and (np.diff(numbers) > 0).all():
+            for area in (area for area in patch.place.areas() if len(area.rows) > 1):
+                upper, lower = (
+                    area._replace(bottom=area.bottom - 1),
+                    area._replace(top=area.top + 1),
+                )
+                yield f"SUMPRODUCT(({upper}>{lower})*1)"
+
+    def _ends(self, patches: Sequence[Patch]) -> Iterator[str]:
+        """The empty cell under a column, which a formula of its last row reads, stays empty."""
+        formulas = (spelt_out(p.block) for p in patches if isinstance(p.block.content, Expr))
+        read = {node.column for own in formulas for node in walk(own) if isinstance(node, Below)}
+        taken = {(p.place.sheet, p.place.row, p.place.column) for p in self._patches}
+        for area in (area for p in self._patches if p.block in read for area in p.place.areas()):
+            if (area.sheet, area.bottom + 1, area.left) not in taken:
+                yield f"COUNTA({area._replace(top=area.bottom + 1, bottom=area.bottom + 1)})"
 
     def _alignments(self) -> Iterator[str]:
         """What starts in one row of a sheet still does, below the rows before. So with columns."""
@@ -250,31 +165,6 @@ def _in_lines(
         yield f"MIN({start(after)}-{start(before)}-{least},0)"
 
 
-def _row_pieces(strips: Sequence[_Strip], table: Area, read: NDArray[np.intp]) -> list[Piece]:
-    """DEVSQ is 0 where its arguments are equal: all rows, then the columns under each heading."""
-    heading, rows = _anchor(table), table.top + read
-
-    def reference(cells: Area) -> list[Piece]:
-        start: list[Piece] = [sheet_prefix(cells.sheet) + column_letters(cells.left), rows]
-        return start + [f":{column_letters(cells.right)}", rows] * (cells.left < cells.right)
-
-    def where(function: str, cells: Area) -> list[Piece]:
-        if cells.left == cells.right:
-            return [f",{function}(", *reference(cells), ")"]
-        return [f",MIN({function}(", *reference(cells), "))"]
-
-    by_row = (piece for strip in strips for piece in where("ROW", strip.cells))
-    pieces: list[Piece] = [f"DEVSQ(ROW({heading.anchored()})+ROW(A", read + 1, ")", *by_row, ")"]
-    for own, under in groupby(strips, lambda strip: strip.heading):
-        pieces.append(f"+DEVSQ(COLUMN({own.anchored()})")
-        for cells, *_ in under:
-            pieces += [*where("COLUMN", cells), f"-{cells.left - own.left}".removesuffix("-0")]
-            if cells.left < cells.right:
-                pieces += ["+COLUMNS(", *reference(cells), f")-{len(cells.columns)}"]
-        pieces.append(")")
-    return ["SIGN(", *pieces, ")"]
-
-
 def _batches(things: Sequence[T]) -> Iterator[Sequence[T]]:
     size = REFERENCES // 3
     return (things[start : start + size] for start in range(0, len(things), size))
@@ -282,16 +172,6 @@ def _batches(things: Sequence[T]) -> Iterator[Sequence[T]]:
 
 def _rows_of(patch: Patch) -> tuple[str, int, Axis | None]:
     return patch.place.sheet, patch.place.row, patch.place.down
-
-
-def _is_abroad(reader: Place, inputs: Place) -> bool:
-    return reader.sheet != inputs.sheet and reader.shape[1] == inputs.shape[1] and not reader.pinned
-
-
-def _spans(ref: Ref, axis: Axis | None) -> bool:
-    """Whether the reference is a range along that axis of its block."""
-    along = (part for own, part in zip(ref.block.axes, ref.indexes, strict=True) if own is axis)
-    return any(isinstance(dim, Span) for part in along for dim in part.dims)
 
 
 def _anchor(area: Area) -> Area:

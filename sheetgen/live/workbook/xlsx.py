@@ -24,6 +24,7 @@ from sheetgen.live.workbook.sizing import SCREEN, Sizes, measure, page_breaks
 from sheetgen.live.workbook.spec import Chart, Look, Number, Role, Wording
 
 _A4 = 9
+_ALLOWED_IF_LOCKED = ("format_cells", "format_columns", "format_rows", "objects")
 _AREAS_A_RULE = 100
 _POINTS_A_PIXEL = 0.75
 _BETWEEN_CHARTS = 12  # pixels
@@ -138,12 +139,14 @@ class _Writer:
             own |= {"left": 1, "left_color": theme.GREY}  # or long headings read as one
         return self._package.look(theme.BASE | own | theme.ROLES[role])
 
-    def _highlight_format(self, look: Look, number: Number) -> Format:
+    def _highlight_format(self, look: Look, number: Number, says: str) -> Format:
         own = dict(theme.LOOKS[look])
         if sign := theme.SIGNS.get(look):
             digits = (Number.GENERAL if number is Number.TEXT else number).value
             sections = (digits, f"-{digits}", digits, "@")
             own["num_format"] = ";".join(f'"{sign} "{section}' for section in sections)
+        elif says:
+            own["num_format"] = f'General;-General;General;"{says}"'
         return self._book.add_format(own)
 
     def _rules(self, sheet: Worksheet, patch: Patch) -> None:
@@ -154,7 +157,7 @@ class _Writer:
         for highlight in cell.highlights:
             rules = [theme.SCALE] * len(areas)
             if highlight.when is not None:
-                look = {"format": self._highlight(highlight.look, cell.number)}
+                look = {"format": self._highlight(highlight.look, cell.number, highlight.says)}
                 rules = [look | rule for rule in self._conditions(highlight.when, patch)]
             for corners, rule in zip(areas, rules, strict=True):
                 sheet.conditional_format(*corners, dict(rule))
@@ -203,6 +206,8 @@ def _set_up(sheet: Worksheet, page: LaidOutSheet, sizes: Sizes) -> None:
         sheet.set_row_pixels(row - 1, height)
     if page.sheet.hidden:
         sheet.hide()
+    if page.sheet.locked:
+        sheet.protect(options=dict.fromkeys(_ALLOWED_IF_LOCKED, True))
     sheet.hide_gridlines(2)
     sheet.set_tab_color(theme.TABS[page.sheet.role])
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # 0012 is text on purpose
