@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from sheetgen.cli.classifier import _by_class
+from sheetgen.cli.commands import by_class
 from sheetgen.cli.group import app
 from sheetgen.data.arguments import arguments
 from sheetgen.errors import InputError
@@ -20,6 +20,7 @@ Options = Mapping[str, bool | str | list[str | int]]
 
 _OF_A_TERMINAL = {"output", "force", "lang", "json", "table"}
 _ONE_COLUMN, _COLUMNS = "COL", "COLS"
+_KINDS = {"FILE": "file", _ONE_COLUMN: "column", _COLUMNS: "columns"}  # by metavar
 
 
 def commands() -> dict[str, click.Command]:
@@ -38,17 +39,14 @@ def _options_of(command: click.Command) -> dict[str, click.Option]:
 
 def fields(command: click.Command) -> Iterator[dict[str, Any]]:
     for name, option in _options_of(command).items():
-        choices = getattr(option.type, "choices", ())
-        kinds = {"FILE": "file", _ONE_COLUMN: "column", _COLUMNS: "columns"}
-        kind = "lines" if option.multiple and "=" in (option.metavar or "") else "text"
-        kind = "choice" if choices else kinds.get(option.metavar or "", kind)
-        yield {
-            "name": name,
-            "kind": "switch" if option.is_flag else kind,
-            "choices": [True, *[False] * bool(option.secondary_opts)]
-            if option.is_flag
-            else list(choices),
-        }
+        choices, metavar = list(getattr(option.type, "choices", ())), option.metavar or ""
+        if option.is_flag:
+            kind, choices = "switch", [True, False] if option.secondary_opts else [True]
+        elif choices:
+            kind = "choice"
+        else:
+            kind = _KINDS.get(metavar, "lines" if option.multiple and "=" in metavar else "text")
+        yield {"name": name, "kind": kind, "choices": choices}
 
 
 def words_of(command: click.Command, options: Options) -> list[str]:
@@ -91,7 +89,7 @@ def call_of(command: click.Command, data: list[str], words: list[str]) -> dict[s
         raise InputError(t("app.error.value", name=_title(name))) from error
     given = {name: parsed[name] for name in _options_of(command)}
     if given.get("class_scores"):
-        given["class_scores"] = _by_class(given["class_scores"])
+        given["class_scores"] = by_class(given["class_scores"])
     return given
 
 

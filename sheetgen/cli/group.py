@@ -3,15 +3,9 @@
 import click
 
 from sheetgen import __version__
-from sheetgen.cli.agreement import agreement
 from sheetgen.cli.app import page
-from sheetgen.cli.check import check
-from sheetgen.cli.classifier import classifier
-from sheetgen.cli.gold import gold
+from sheetgen.cli.commands import agreement, check, classifier, gold, resample, spans, split
 from sheetgen.cli.lab import lab
-from sheetgen.cli.resample import resample
-from sheetgen.cli.spans import spans
-from sheetgen.cli.split import split
 
 app = click.Group(
     "sheetgen",

@@ -53,13 +53,9 @@ def _context_class() -> type[click.Context]:
         def write_dl(
             self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2
         ) -> None:
+            default = f"[{words['default']}"
             own = [
-                (
-                    term,
-                    words["help"]
-                    if term == "--help"
-                    else text.replace("[default:", f"[{words['default']}"),
-                )
+                (term, words["help"] if term == "--help" else text.replace("[default:", default))
                 for term, text in rows
             ]
             super().write_dl(own, col_max, col_spacing)

@@ -51,12 +51,9 @@ def handout(folder: Path, json: bool, **settings: Any) -> None:
     with language(report.language):
         _say(report.notes)
         for first in report.handouts[:1]:
-            places = {
-                "handouts": first.file.parent,
-                "keys": first.key.parent,
-                "groups": report.groups,
-            }
-            _say(t("lab.cli.handed", count=len(report.handouts), **places).splitlines())
+            folders = {"handouts": first.file.parent, "keys": first.key.parent}
+            text = t("lab.cli.handed", count=len(report.handouts), groups=report.groups, **folders)
+            _say(text.splitlines())
         _say(_uploads(moodle=report.moodle))
 
 
@@ -67,15 +64,10 @@ def merge(folder: Path, returns: tuple[Path, ...], json: bool, **settings: Any) 
         if json:
             print_json(report.to_json())
         elif report.merged:
-            written = (t("cli.wrote", file=workbook.file) for workbook in report.merged)
-            _say(
-                [
-                    *_refusals(report.refused),
-                    *report.notes,
-                    *written,
-                    *_uploads(moodle=report.moodle),
-                ]
-            )
+            _say(_refusals(report.refused))
+            _say(report.notes)
+            _say(t("cli.wrote", file=workbook.file) for workbook in report.merged)
+            _say(_uploads(moodle=report.moodle))
         if not report.merged:
             raise _nothing("unmerged", report.refused)
 

@@ -45,6 +45,10 @@ def files(name: str, **settings: Any) -> Argument:
     return Argument([name], nargs=-1, required=True, callback=expand, **settings)
 
 
+def number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
 def _where(
     _context: object, _option: object, texts: tuple[str, ...]
 ) -> dict[str, list[str]] | None:
@@ -86,6 +90,13 @@ COLUMNS = (
 )
 COUNT_COLUMN = option("--count-column", "COL")
 SPARE_ROWS = option("--spare-rows", "N", default=0)
+
+DRAWING = (
+    option("--folds", "K", type=int),
+    option("--group", "COL"),
+    option("--seed", "N", default=0),
+    Option(["--stratify/--no-stratify"], default=True),
+)
 
 READING = (
     option("--sheet", "NAME"),
