@@ -140,7 +140,7 @@ def _annotations(
 
 
 def _read_one(gold_file: GoldFile | None, table: Table, options: AnnotationOptions) -> Annotations:
-    if len(table.columns) + len(table.hidden) == 1:
+    if len(table.all_columns) == 1:
         raise table.refusal("input.doubt.one_column", name=listed(table.headers))
     options = with_own_roles(options, table)
     check_hidden_item(table, options)

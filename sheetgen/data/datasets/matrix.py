@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sheetgen.data import words
 from sheetgen.data.cells import identities_of, identity, listed, quoted
 from sheetgen.data.datasets.positive import choose_positive
-from sheetgen.data.formats.grid import TextGrid
+from sheetgen.data.formats.grid import TextGrid, n_filled
 from sheetgen.data.formats.sources import OpenSource
 from sheetgen.data.model import Label, Scale
 from sheetgen.data.options import TableOptions
@@ -86,7 +86,7 @@ def check_not_matrix(source: OpenSource, options: TableOptions, is_matrix: bool 
     if is_matrix is not None or len(rows) > 300 or options.where or options.item is not None:
         return
     _check_no_inset(grids, options)
-    if sum(map(any, rows)) > max(map(len, rows), default=0) + _MOST_TITLES:
+    if sum(map(any, rows)) > grids[0].width + _MOST_TITLES:
         return
     try:
         square = read_square(source, options)
@@ -108,8 +108,8 @@ def _check_no_inset(grids: Sequence[TextGrid], options: TableOptions) -> None:
     grid = grids[0]
     if len(grids) > 1 or options.range or grid.kind == "records":
         return
-    filled = sum(len(row) - row.count("") for row in grid.rows)
-    is_sparse = filled < 0.5 * sum(map(any, grid.rows)) * max(map(len, grid.rows), default=0)
+    filled = sum(map(n_filled, grid.rows))
+    is_sparse = filled < 0.5 * sum(map(any, grid.rows)) * grid.width
     if is_sparse and filled < _LONG_SHEET and any(inset_squares(grid)):
         raise doubt("inset", [], file=grid.name)
 

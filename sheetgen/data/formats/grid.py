@@ -49,10 +49,18 @@ class TextGrid(Struct, frozen=True, eq=False):
     tool: str | None = None  # the annotation tool that exported it
     roles: Mapping[str, Any] = {}  # the options that a workbook of ours was built with
 
+    @property
+    def width(self) -> int:
+        return max(map(len, self.rows), default=0)
+
     def address(self, row: int, column: int) -> str:
         """The cell as the user sees it, such as B3. Both count from 1."""
         row, column = (column, row) if self.is_transposed else (row, column)
         return f"{column_letters(column)}{row}"
+
+
+def n_filled(row: Sequence[str]) -> int:
+    return len(row) - row.count("")
 
 
 def typed_grid(
@@ -62,7 +70,7 @@ def typed_grid(
     return TextGrid(name, title, rows, kind, values=values)
 
 
-def cell_text(value: object, decimal: str | None) -> str:
+def cell_text(value: object, decimal: str | None = None) -> str:
     """A typed value as the text that a CSV file would hold."""
     if isinstance(value, str):
         # Half of a surrogate pair, which JSON and Python allow, could never be written out.
@@ -106,7 +114,7 @@ def spans(text: str) -> tuple[range, range]:
 
 def cropped(grid: TextGrid, rows: range, columns: range) -> TextGrid:
     """What lies above and to the left is emptied, so that each cell keeps its address."""
-    margin = [""] * min(columns.start, max(map(len, grid.rows), default=0))
+    margin = [""] * min(columns.start, grid.width)
 
     def crop(whole: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
         return [
@@ -128,8 +136,8 @@ def cropped(grid: TextGrid, rows: range, columns: range) -> TextGrid:
 
 def _transposed(grid: TextGrid) -> TextGrid:
     """Hidden columns are left out, as is a title or a footnote, which would become a column."""
-    guard_size(grid.name, "cells", len(grid.rows) * max(map(len, grid.rows), default=0), MAX_CELLS)
-    wide = [n for n, row in enumerate(grid.rows) if len(row) - row.count("") > 1] or [0]
+    guard_size(grid.name, "cells", len(grid.rows) * grid.width, MAX_CELLS)
+    wide = [n for n, row in enumerate(grid.rows) if n_filled(row) > 1] or [0]
 
     def turn(whole: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
         rows = [row if n >= wide[0] else () for n, row in enumerate(whole[: wide[-1] + 1])]

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sheetgen.data.formats.grid import TextGrid, spans
+from sheetgen.data.formats.grid import TextGrid, n_filled, spans
 from sheetgen.data.formats.opener import damage_refused, format_of
 
 _XLSX_TAG = re.compile(rb"<(?:\w+:)?(col|row|mergeCell) ([^>]*)")
@@ -37,12 +37,12 @@ def with_looks(grids: list[TextGrid], content: bytes, name: str) -> list[TextGri
 
 
 def _applied(looks: _Looks, grid: TextGrid) -> TextGrid:
-    height, width = len(grid.rows), max(map(len, grid.rows))
+    height, width = len(grid.rows), grid.width
     covered: dict[tuple[int, int], str] = {}
     for rows, columns in looks.merged:
         row = grid.rows[rows.start] if rows.start < height else ()
         text = row[columns.start] if columns.start < len(row) else ""
-        is_heading = len(rows) == 1 and len(row) - row.count("") == 1  # of the table, or of a part
+        is_heading = len(rows) == 1 and n_filled(row) == 1  # of the table, or of a part
         if text and not is_heading:
             cells = product(_below([rows], height), _below([columns], width))
             covered |= dict.fromkeys(cells, text)

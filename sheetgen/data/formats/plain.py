@@ -51,7 +51,7 @@ def plain_workbook(rows: Sequence[Sequence[object]], source: str) -> bytes:
 
 def _is_too_much(cell: tuple[int, object]) -> bool:
     column, value = cell
-    return column > limits.COLUMNS or limits.is_too_long(cell_text(value, None))
+    return column > limits.COLUMNS or limits.is_too_long(cell_text(value))
 
 
 def _by_kind(values: Sequence[Any]) -> Iterator[tuple[type, dict[int, Any]]]:
@@ -65,7 +65,7 @@ def _by_kind(values: Sequence[Any]) -> Iterator[tuple[type, dict[int, Any]]]:
         elif _is_date(value):
             kinds[next(kind for kind in _DATES if isinstance(value, kind))][row] = _days(value)
         elif value is not None:
-            kinds[str][row] = cell_text(value, None)
+            kinds[str][row] = cell_text(value)
     return iter(kinds.items())
 
 

@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from sheetgen.data import words
 from sheetgen.data.cells import fold, listed, quoted, skeleton
-from sheetgen.data.formats.grid import TextGrid, typed_grid
+from sheetgen.data.formats.grid import TextGrid, n_filled, typed_grid
 from sheetgen.data.formats.looks import with_looks
 from sheetgen.data.formats.opener import damage_refused, guard_workbook, open_workbook
 from sheetgen.data.formats.own import own_data
@@ -102,6 +102,6 @@ def _check_calculated(content: bytes, name: str, grids: list[TextGrid]) -> None:
 
 def _likeness(grid: TextGrid, named: set[str]) -> tuple[int, bool, int]:
     """More for a table of data than for a cover page or a key to the labels."""
-    rows = [row for row in grid.rows[:100] if len(row) - row.count("") > 1]
+    rows = [row for row in grid.rows[:100] if n_filled(row) > 1]
     cells = {fold(cell) for row in rows[:10] for cell in row}
     return len(cells & named), not words.KNOWN.isdisjoint(map(skeleton, cells)), min(len(rows), 2)

@@ -14,7 +14,7 @@ from sheetgen.locales import t
 
 def without_addresses(tables: Sequence[Table]) -> list[Table]:
     """An address is hidden alike in all of them, since they may be joined on it."""
-    columns = [column for table in tables for column in (*table.columns, *table.hidden)]
+    columns = [column for table in tables for column in table.all_columns]
     texts = {text for c in columns for text in (c.header, c.written, *c.spellings)}
     if not any(table.grid.tool in CROWDS for table in tables):  # a label such as 1.1.1.1 is a code
         texts = {text for text in texts if text.strip("0123456789.")}

@@ -42,7 +42,7 @@ def check_one_table(table: Table, labels: Collection[Label]) -> None:
 
 def without_side_notes(table: Table, named: Iterable[ColumnName | None]) -> Table:
     """People work figures out to the right of their data, past an empty column and the header."""
-    columns, numbers = table.columns, {column.number for column in (*table.columns, *table.hidden)}
+    columns, numbers = table.columns, {column.number for column in table.all_columns}
     used = {*table.named(named)}
     for cut in range(2, len(columns) if table.header_row else 0):
         side = columns[cut:]

@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 
 from sheetgen.data import words
 from sheetgen.data.cells import fold, listed, skeleton, tidy
-from sheetgen.data.formats.grid import TextGrid
+from sheetgen.data.formats.grid import TextGrid, n_filled
 from sheetgen.data.limits import MAX_CELLS, guard_size
 from sheetgen.data.readings import doubt, offer_range
 from sheetgen.data.tables.header import TextRow, find_header, header_cells, repeats_of
@@ -74,7 +74,7 @@ class Body:
 
     def _check_titles(self, start: int) -> None:
         """What lies above the header may be a table of its own."""
-        *above, header = (len(row) - row.count("") for row in self.rows[: start + 1])
+        *above, header = map(n_filled, self.rows[: start + 1])
         if sum(filled >= max(3, header - 2) for filled in above) > _MOST_TITLES:
             row = self.numbers[start]
             ranges = (f"{row}:{self.numbers[-1]}", f"1:{self.numbers[start - 1]}")

@@ -58,7 +58,7 @@ def check_recoded(tables: Sequence[Table], options: TableOptions) -> None:
         # Such a file may have lost its empty rows before we read it, and we skip the others.
         if table.grid.kind != "records" and all("" in c.spellings for c in table.columns):
             raise table.refusal("input.recode_empty")
-    columns = [c for table in tables for c in (*table.columns, *table.hidden) if c.recode]
+    columns = [c for table in tables for c in table.all_columns if c.recode]
     separator = getattr(options, "multi_label", None)
     for old in options.recode or ():
         label = identity(str(old))

@@ -90,7 +90,7 @@ def _listed(text: str) -> list[str] | None:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             found = parse(text)
             if isinstance(found, list) and all(isinstance(x, str | int | float) for x in found):
-                return [cell_text(x, None) for x in found]
+                return [*map(cell_text, found)]
     return None
 
 

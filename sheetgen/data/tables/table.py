@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -16,7 +15,7 @@ from sheetgen.data.formats.grid import TextGrid
 from sheetgen.data.model import TextColumn
 from sheetgen.data.options import ColumnName
 from sheetgen.data.readings import doubt, offer
-from sheetgen.data.tables.column import DataColumn, joined
+from sheetgen.data.tables.column import DataColumn, in_order, joined
 from sheetgen.errors import InputError, Reading
 from sheetgen.locales import t
 
@@ -37,6 +36,10 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
+
+    @property
+    def all_columns(self) -> tuple[DataColumn, ...]:
+        return *self.columns, *self.hidden
 
     @property
     def headers(self) -> list[str]:
@@ -63,7 +66,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """For --range: from the header, or the row of index `first`, to that of index `last`."""
         shift = self.grid.kind == "records"
         top = self.header_row or self.rows[0] if first is None else self.rows[first] + shift
-        numbers = [column.number for column in (*self.columns, *self.hidden)]
+        numbers = [column.number for column in self.all_columns]
         bottom = self.rows[-1 if last is None else last] + shift
         return f"{self.grid.address(top, min(numbers))}:{self.grid.address(bottom, max(numbers))}"
 
@@ -145,7 +148,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     def select(self, names: Iterable[ColumnName] | None, option: str) -> list[DataColumn]:
         """The columns that the user named with `option`, each once."""
-        columns, every = [], sorted([*self.columns, *self.hidden], key=lambda c: c.position)
+        columns, every = [], in_order(self.all_columns)
         for name in names or ():
             run = None if self.matches(name) else _POSITIONS.fullmatch(str(name))
             found = [c for c in every if run and int(run[1]) <= c.position <= int(run[2])]
@@ -184,8 +187,8 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         An empty name says that there is none. `ids.default_item` goes on to try the first column.
         """
         if name is None:
-            headed = (column for word in words.ITEM for column in self.headed({word}, taken))
-            return next(chain(headed, (c for c in self.keys if c not in taken)), None)
+            keys = (column for column in self.keys if column not in taken)
+            return self.first_headed(words.ITEM, taken) or next(keys, None)
         names = [name] if isinstance(name, str) and self.matches(name) else as_list(name)
         parts = tuple(self.select(names, "--item"))
         if len(parts) > 1 and parts not in self._joined:
@@ -201,6 +204,12 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     ) -> list[DataColumn]:
         """The columns not `taken` whose header is one of these words."""
         return [column for column in self.free(taken) if skeleton(column.written) in headers]
+
+    def first_headed(
+        self, headers: Iterable[str], taken: Collection[DataColumn | None] = ()
+    ) -> DataColumn | None:
+        """The same for one column, with the headers in order of preference."""
+        return next((column for word in headers for column in self.headed({word}, taken)), None)
 
     def labelling(self, taken: Collection[DataColumn | None]) -> list[DataColumn]:
         """The columns that may be the one column of labels, by their headers."""
@@ -223,7 +232,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return [column for column in self.select(self.keep, "--keep") if column not in used]
 
     def matches(self, name: ColumnName) -> list[DataColumn]:
-        every = (*self.columns, *self.hidden)
+        every = self.all_columns
         # A frame's columns may be numbers, as `DataFrame(probabilities, columns=classes)` has them.
         if isinstance(name, str) or self.grid.kind == "records":
             for spell in (str, fold, _spaced):

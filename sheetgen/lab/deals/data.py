@@ -42,8 +42,7 @@ class Lab:
         self.table.check_distinct([column for found in self._columns.values() for column in found])
         # Students get the excerpts and the annotators' names, so an export's addresses are hidden.
         (shown,) = anonymous([self.table])
-        every = ([*table.columns, *table.hidden] for table in (self.table, shown))
-        self._shown = dict(zip(*every, strict=True))
+        self._shown = dict(zip(self.table.all_columns, shown.all_columns, strict=True))
         self.notes = list(shown.notes)
         self.annotators = [
             name if (hidden := self._shown[column].header) == column.header else hidden

@@ -12,8 +12,8 @@ from sheetgen.data.datasets.exports.join import Entry, contradiction, join
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.formats.exports import CROWDS
 from sheetgen.data.formats.exports.addresses import aliases, blotted
-from sheetgen.data.formats.exports.model import Export, as_text
-from sheetgen.data.formats.grid import TextGrid
+from sheetgen.data.formats.exports.model import Export
+from sheetgen.data.formats.grid import TextGrid, cell_text
 from sheetgen.data.formats.sources import OpenSource, check_each_once, opened
 from sheetgen.data.limits import MAX_CELLS, MAX_LABELS, guard_size
 from sheetgen.data.readings import doubt, offer
@@ -168,7 +168,7 @@ def _other_columns(entries: Sequence[Entry], named: set[str], taken: set[str]) -
     for key in (key for key in shown | raw if key not in taken):
         if key in shown or fold(key) in named:
             own = (entry.judgement for entry in entries)
-            texts = [one.data.get(key) or as_text(one.raw.get(key)) for one in own]
+            texts = [one.data.get(key) or cell_text(one.raw.get(key)) for one in own]
             safe = {text: blotted(text)[:_LONGEST_TEXT] for text in set(texts)}
             # A column that an option names must still tell its values apart.
             safe |= aliases(safe, "value") if fold(key) in named else {}

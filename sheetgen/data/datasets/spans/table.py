@@ -7,7 +7,6 @@ from sheetgen.data.formats.sources import OpenSource
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.read import read_table
 from sheetgen.data.tables.selection import selected
-from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 from sheetgen.locales import t
 
@@ -23,19 +22,19 @@ _PASSAGE = "passage span mention quote text texte"
 def read_span_table(source: OpenSource, options: SpanOptions) -> Export:
     table = selected(read_table(source, options, options.named_columns()), options)
     bounds = options.bounds or (None, None)
-    item = table.item(options.item) if options.item else _headed(table, _DOCUMENT)
+    item = table.item(options.item) if options.item else table.first_headed(_DOCUMENT.split())
     start = end = None
     if len(bounds) == 2:
-        start = table.given(bounds[0], "--bounds") or _headed(table, _START)
-        end = table.given(bounds[1], "--bounds") or _headed(table, _END)
-    type_ = table.given(options.label_column, "--label-column") or _headed(table, _TYPE)
+        start = table.given(bounds[0], "--bounds") or table.first_headed(_START.split())
+        end = table.given(bounds[1], "--bounds") or table.first_headed(_END.split())
+    type_ = table.given(options.label_column, "--label-column") or table.first_headed(_TYPE.split())
     if not (item and start and end and type_):
         raise table.refusal("spans.input.columns", headers=listed(table.headers))
     who = next((c for c in table.columns if c.names_annotators), None)
     if options.annotator_column is not None and table.matches(options.annotator_column):
         who = table.column(options.annotator_column, "--annotator-column")
     table.check_distinct([item, start, end, type_, who])
-    passages = _headed(table.without(item), _PASSAGE)
+    passages = table.without(item).first_headed(_PASSAGE.split())
     has_texts = bool(passages) and _holds_texts(passages or item, item, end)
     found: dict[tuple[str, str], Judgement] = {}
     for row, number in enumerate(table.rows):
@@ -66,10 +65,6 @@ def _holds_texts(column: DataColumn, item: DataColumn, end: DataColumn) -> bool:
     texts = {(item.cells[row], column.cells[row]) for row in rows}
     is_long = all(len(column.cells[row]) >= _offset(end, row) for row in rows)
     return is_long and len(texts) == len(dict(texts))
-
-
-def _headed(table: Table, headers: str) -> DataColumn | None:
-    return next((column for word in headers.split() for column in table.headed({word})), None)
 
 
 def _offset(column: DataColumn, row: int) -> int:

@@ -14,11 +14,11 @@ from sheetgen.data.formats.exports.model import (
     MalformedError,
     Records,
     SpanMark,
-    as_text,
     shown,
     trimmed,
     unpacked,
 )
+from sheetgen.data.formats.grid import cell_text
 
 _USERS = ".responses.users"
 _OWN = {"id", "status", "_server_id", "inserted_at", "updated_at"}
@@ -51,15 +51,15 @@ def read(records: Records) -> None:
                 if response.status not in (None, "submitted"):
                     records.left_out["drafts"] += 1
                     continue
-                if (who := as_text(response.user_id)) not in by_user:
+                if (who := cell_text(response.user_id)) not in by_user:
                     by_user[who] = records.add(record.get("id"), who, shown(nested.fields))
-                _add(by_user[who], as_text(question), response.value)
+                _add(by_user[who], cell_text(question), response.value)
 
 
 def _add(judgement: Judgement, question: str, value: Any) -> None:
     for entry in value if isinstance(value, list) else [value]:
         if not isinstance(entry, _Region):
-            judgement.labels.setdefault(question, []).append(as_text(entry))
+            judgement.labels.setdefault(question, []).append(cell_text(entry))
         elif entry.label and entry.start is not None and entry.end is not None:
             text = judgement.texts[""] = max(judgement.data.values(), key=len, default="")
             judgement.marks += trimmed(

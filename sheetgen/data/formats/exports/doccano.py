@@ -8,11 +8,11 @@ from sheetgen.data.formats.exports.model import (
     Judgement,
     Records,
     SpanMark,
-    as_text,
     from_utf16,
     shown,
     trimmed,
 )
+from sheetgen.data.formats.grid import cell_text
 
 _LISTS = (*DOCCANO_LABELS, "annotations")
 _OWN = {"id", "Comments", "annotator", "annotation_approver", *_LISTS}
@@ -33,7 +33,7 @@ def read(records: Records) -> None:
     for record in records:
         data = shown({key: cell for key, cell in record.items() if key not in _OWN})
         text = data.get("text", data.get("data", ""))
-        member = as_text(record.get("annotator"))
+        member = cell_text(record.get("annotator"))
         lists = {key: record[key] for key in _LISTS if key in record}
         if not records.is_typed:
             lists = {key: _parts(cell) for key, cell in lists.items()}
@@ -43,7 +43,7 @@ def read(records: Records) -> None:
         for key, entries in convert(lists, _Labels).items():
             for entry in entries:
                 user = entry.user if isinstance(entry, _Entity) else None
-                by_member.setdefault(as_text(user) or member, []).append((key, entry))
+                by_member.setdefault(cell_text(user) or member, []).append((key, entry))
         for who, given in by_member.items():
             judgement = records.add(record.get("id"), who, data)
             judgement.texts[""] = text
@@ -62,6 +62,8 @@ def _add(judgement: Judgement, key: str, entry: _Entry, text: str) -> None:
         start, end = entry.start_offset, entry.end_offset
         entry = entry.label if start is None or end is None else (start, end, entry.label)
     if isinstance(entry, tuple):
-        judgement.marks += trimmed(SpanMark(*from_utf16(text, entry[:2]), as_text(entry[2])), text)
+        judgement.marks += trimmed(
+            SpanMark(*from_utf16(text, entry[:2]), cell_text(entry[2])), text
+        )
     else:
-        judgement.labels.setdefault(key, []).append(as_text(entry))
+        judgement.labels.setdefault(key, []).append(cell_text(entry))

@@ -13,11 +13,11 @@ from sheetgen.data.formats.exports.model import (
     MalformedError,
     Records,
     SpanMark,
-    as_text,
     located,
     shown,
     trimmed,
 )
+from sheetgen.data.formats.grid import cell_text
 
 _LINK = re.compile(r"(/data/|[a-z\d]+://)\S+")
 
@@ -53,10 +53,10 @@ class ResultValue(Struct, rename={"in_page": "globalOffsets", "in_node": "startO
         if self.is_region:
             return None
         if self.taxonomy is not None:
-            return [" > ".join(map(as_text, path)) for path in self.taxonomy]
+            return [" > ".join(map(cell_text, path)) for path in self.taxonomy]
         single = [x for x in (self.rating, self.number, self.selected) if x is not None]
         is_silent = self.choices is None and not single
-        return None if is_silent else [*map(as_text, self.choices or single)]
+        return None if is_silent else [*map(cell_text, self.choices or single)]
 
 
 class _Result(Struct):
@@ -79,8 +79,8 @@ class _Annotation(Struct):
     @property
     def who(self) -> str:
         if isinstance(user := self.completed_by, _User):
-            return as_text(user.email if user.id is None else user.id)
-        return as_text(user)
+            return cell_text(user.email if user.id is None else user.id)
+        return cell_text(user)
 
 
 class _Task(Struct):
@@ -113,7 +113,7 @@ def add(
     judgement: Judgement, name: str, value: ResultValue, fields: Mapping[str, str], target: str = ""
 ) -> bool:
     """Whether the result was a label or a span of text, rather than a box or a comment."""
-    name = as_text(name)
+    name = cell_text(name)
     if (answers := value.answers()) is not None:
         judgement.labels.setdefault(name, []).extend(answers)
         return True

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import convert
 
 from sheetgen.data.formats.exports.label_studio import ResultValue, add, without_folders
-from sheetgen.data.formats.exports.model import MalformedError, Records, as_text, shown, unpacked
+from sheetgen.data.formats.exports.model import MalformedError, Records, shown, unpacked
+from sheetgen.data.formats.grid import cell_text
 
 _OWN = {
     *("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time"),
@@ -20,7 +21,7 @@ def read(records: Records) -> None:
     for record in records:
         if not {"annotation_id", "annotator"} & record.keys():
             continue  # a task that no one has done
-        if as_text(record.get("was_cancelled")).lower() == "true":
+        if cell_text(record.get("was_cancelled")).lower() == "true":
             records.left_out["skipped"] += 1
             continue
         cells = {key: unpacked(cell) for key, cell in record.items() if key not in _OWN}

@@ -99,8 +99,8 @@ class Records:
 
     def add(self, item: object, who: object, data: Mapping[str, str]) -> Judgement:
         """A judgement of the record being read. An item with no id takes the record's number."""
-        name = as_text(self._number if item is None else item)
-        found = Judgement(self._number, name, as_text(who), {**data}, raw=self._record)
+        name = cell_text(self._number if item is None else item)
+        found = Judgement(self._number, name, cell_text(who), {**data}, raw=self._record)
         self.export.judgements.append(found)
         return found
 
@@ -143,16 +143,12 @@ def _plain(value: Any) -> Any:
         return value.to_list()
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if as_text(value) else None
-
-
-def as_text(value: object) -> str:
-    return cell_text(value, None)
+    return value if cell_text(value) else None
 
 
 def shown(fields: Mapping[str, Any]) -> dict[str, str]:
     """The fields that a cell can show."""
-    return {as_text(k): as_text(x) for k, x in fields.items() if not isinstance(x, list | dict)}
+    return {cell_text(k): cell_text(x) for k, x in fields.items() if not isinstance(x, list | dict)}
 
 
 def unpacked(cell: Any) -> Any:
@@ -197,9 +193,9 @@ def trimmed(mark: SpanMark, text: str | None) -> list[SpanMark]:
         raise MalformedError("bounds", start=quoted(start), end=quoted(end))
     if not mark.type.strip():
         raise MalformedError("no_type", start=start, end=end)
-    passage = as_text(mark.passage) if text is None else text[start:end]
+    passage = cell_text(mark.passage) if text is None else text[start:end]
     if len(passage) == end - start:
         start += len(passage) - len(passage.lstrip())
         end = start + len(passage.strip())
     own = passage.strip() if text is None else ""
-    return [SpanMark(start, end, as_text(mark.type), *mark[3:6], own)] if start < end else []
+    return [SpanMark(start, end, cell_text(mark.type), *mark[3:6], own)] if start < end else []

@@ -12,12 +12,12 @@ from sheetgen.data.formats.exports.model import (
     MalformedError,
     Records,
     SpanMark,
-    as_text,
     from_utf16,
     located,
     shown,
     trimmed,
 )
+from sheetgen.data.formats.grid import cell_text
 
 _BINARY_VIEWS = ("classification", "ner", "spans", "text", "html", "image", "pos", "dep")
 _ASKING = {"spans", "tokens", "options", "accept"}
@@ -82,7 +82,7 @@ def read(records: Records) -> None:
 def _add_answer(judgement: Judgement, task: _Task) -> None:
     """One text may be shown once for each label or span to accept."""
     spans = (f"{one.label} {one.start}-{one.end}" for one in task.spans or () if one.label)
-    if question := " ".join(map(as_text, filter(None, [task.label, *spans]))):
+    if question := " ".join(map(cell_text, filter(None, [task.label, *spans]))):
         judgement.item += f" {question}"
         judgement.data["label"] = question
     judgement.labels["answer"] = [task.answer]
@@ -94,13 +94,13 @@ def _add_choices(judgement: Judgement, task: _Task) -> None:
         if names and chosen not in names:
             raise MalformedError("option", name=quoted(chosen))
     if task.options or task.accept is not None:
-        judgement.labels["accept"] = [as_text(names.get(x, x)) for x in task.accept or ()]
+        judgement.labels["accept"] = [cell_text(names.get(x, x)) for x in task.accept or ()]
 
 
 def _add_spans(judgement: Judgement, task: _Task) -> None:
     if task.text is None:
         return
-    text = judgement.texts[""] = as_text(task.text)
+    text = judgement.texts[""] = cell_text(task.text)
 
     def bounds(stretch: _Stretch) -> tuple[int, int]:
         if stretch.start is None or stretch.end is None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sheetgen.data.formats.exports.model import Records, as_text, shown, unpacked
+from sheetgen.data.formats.exports.model import Records, shown, unpacked
+from sheetgen.data.formats.grid import cell_text
 
 
 def read(records: Records) -> None:
@@ -17,17 +18,17 @@ def read(records: Records) -> None:
             if key == "Answer.taskAnswers":
                 judgement.labels.update(_of_a_form("Answer", unpacked(cell)))
             elif key.startswith("Answer."):
-                judgement.labels[key] = as_text(cell).split("|")
+                judgement.labels[key] = cell_text(cell).split("|")
 
 
 def _of_a_form(name: str, value: Any, depth: int = 4) -> Iterator[tuple[str, list[str]]]:
     """A form's answers come as one object, in which a group of buttons is {label: ticked}."""
     parts = value if isinstance(value, list) else [value]
     if not any(isinstance(part, dict | list) for part in parts):
-        yield name, [*map(as_text, parts)]
+        yield name, [*map(cell_text, parts)]
     for part in (part for part in parts if isinstance(part, dict) and depth):
         if name != "Answer" and all(isinstance(ticked, bool) for ticked in part.values()):
-            yield name, [as_text(label) for label, ticked in part.items() if ticked]
+            yield name, [cell_text(label) for label, ticked in part.items() if ticked]
         else:
             for key, inner in part.items():
-                yield from _of_a_form(f"{name}.{as_text(key)}", inner, depth - 1)
+                yield from _of_a_form(f"{name}.{cell_text(key)}", inner, depth - 1)
