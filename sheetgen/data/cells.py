@@ -88,6 +88,11 @@ def identity(text: str, decimal: str | None = None) -> str | int | float:
     return folded if number is None else number
 
 
+def is_word(label: object) -> bool:
+    """Of what `identity` gives: neither a number, nor what stands for a gap among numbers."""
+    return isinstance(label, str) and label not in NUMBER_GAPS
+
+
 def identities_of(values: Iterable[object] | None) -> set[str | int | float]:
     """Of the values that an option lists, such as --missing."""
     return {identity(str(value)) for value in values or ()}

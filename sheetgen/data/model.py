@@ -14,6 +14,7 @@ Codes = NDArray[np.int32]
 """Positions in a list of labels or workers, with GAP where there is none."""
 
 Scale = Literal["nominal", "ordinal", "interval", "ratio"]
+MEASURED: tuple[Scale, ...] = ("interval", "ratio")
 
 GAP = -1
 MANY_ANNOTATORS = 30

@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from sheetgen.data import words
-from sheetgen.data.cells import NUMBER_GAPS, identity, listed, quoted, skeleton
+from sheetgen.data.cells import identity, listed, quoted, skeleton
 from sheetgen.data.datasets.folds import MAX_FOLDS, read_folds
 from sheetgen.data.datasets.groups import (
     Groups,
@@ -180,7 +180,7 @@ def _numeric_columns(
     """A column with a few words among its numbers is kept, so that they are refused."""
 
     def is_numeric(column: DataColumn) -> bool:
-        gaps = {"", *NUMBER_GAPS, *column.gaps}
+        gaps = column.number_gaps
         filled = [text for text in column.cells if column.identities[text] not in gaps]
         kinds = {text: identity(text.replace("%", ""), column.decimal) for text in set(filled)}
         return 2 * sum(not isinstance(kinds[text], str) for text in filled) > len(filled)

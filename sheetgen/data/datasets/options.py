@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from sheetgen.data.model import Label, Scale
+from sheetgen.data.model import MEASURED, Label, Scale
 from sheetgen.data.options import ColumnName, DataSource, TableOptions
 
 _PANELS = ("annotators", "counts", "judges")
@@ -29,7 +29,7 @@ class AnnotationOptions(TableOptions, frozen=True, kw_only=True):
 
     @property
     def is_measured(self) -> bool:
-        return self.scale in ("interval", "ratio")
+        return self.scale in MEASURED
 
     @property
     def is_long(self) -> bool:

@@ -58,6 +58,11 @@ class DataColumn(Struct, frozen=True, eq=False, dict=True):
         """The label that each distinct text stands for."""
         return {text: identity(text, self.decimal) for text in self.spellings}
 
+    @property
+    def number_gaps(self) -> set[Label]:
+        """What stands for a gap, if it is a column of numbers."""
+        return {"", *NUMBER_GAPS, *self.gaps}
+
     @cached_property
     def starts_with_numbers(self) -> bool:
         """Quicker than `is_numeric`, and blind to a second table or totals further down."""
@@ -120,7 +125,7 @@ class DataColumn(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _labels(self) -> dict[str, Label]:
-        gaps = {"", *NUMBER_GAPS, *self.gaps}
+        gaps = self.number_gaps
         return {text: value for text, value in self.recoded.identities.items() if value not in gaps}
 
     @cached_property

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise, zip_longest
 from msgspec import Struct, field
 
 from sheetgen.data import words
-from sheetgen.data.cells import NUMBER_GAPS, fold, identity, listed, skeleton, tidy
+from sheetgen.data.cells import fold, identity, is_word, listed, skeleton, tidy
 from sheetgen.data.model import Label
 from sheetgen.data.readings import doubt, offer
 from sheetgen.data.tables.thresholds import FEW_ROWS, are_labels
@@ -157,7 +157,7 @@ class _Sample:
         self.cells = cells
         self.counts = Counter(cells)
         del self.counts[""]
-        self.n_words = sum(n for cell, n in self.counts.items() if _is_word(cell))
+        self.n_words = sum(n for cell, n in self.counts.items() if is_word(cell))
         self.n_numbers = sum(n for cell, n in self.counts.items() if not isinstance(cell, str))
         # One more text is allowed for a title, which never recurs.
         self.holds_labels = are_labels(len(self.counts) - 1, self.counts.total())
@@ -234,10 +234,9 @@ def repeats_of(header: TextRow, rows: Sequence[TextRow]) -> list[int]:
 
 def _weigh(look: _Look, sample: _Sample, cell: Label, recurs: bool) -> None:
     """Count a cell as a sign that its row is data, or that it is not."""
-    is_word = _is_word(cell)
-    among_numbers = sample.n_numbers >= sample.n_words and sample.n_numbers > (not is_word)
+    among_numbers = sample.n_numbers >= sample.n_words and sample.n_numbers > (not is_word(cell))
     look.far += among_numbers and look.index < _TOP_ROWS and sample.sets_apart(cell)
-    if among_numbers and is_word and sample.counts[cell] == 1:
+    if among_numbers and is_word(cell) and sample.counts[cell] == 1:
         look.foreign += 1
         look.titles_numbers = True
     elif among_numbers and not recurs and sample.is_dwarfed_by(cell):
@@ -252,7 +251,3 @@ def _key(text: str) -> Label:
     """A lone letter keeps its case: annotators a and b may give the labels A and B."""
     label = identity(text)
     return tidy(text) if isinstance(label, str) and len(label) == 1 else label
-
-
-def _is_word(cell: Label) -> bool:
-    return isinstance(cell, str) and cell not in NUMBER_GAPS

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from sheetgen.data.cells import (
     NUMBER_GAPS,
     identities_of,
     identity,
+    is_word,
     listed,
     parse_number,
     quoted,
@@ -19,7 +21,7 @@ from sheetgen.data.cells import (
     tidy,
 )
 from sheetgen.data.limits import MAX_LABELS, MOST_NOTES, guard_size
-from sheetgen.data.model import GAP, Codes, Label, LabelSets, Scale
+from sheetgen.data.model import GAP, MEASURED, Codes, Label, LabelSets, Scale
 from sheetgen.data.readings import doubt, offer
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.numbers import check_decimal_mark
@@ -62,11 +64,11 @@ def encode_labels(
     first, ascending, then words in alphabetical order. `are_parts` says that the cells were taken
     out of sets.
     """
-    if scale not in ("nominal", "ordinal", "interval", "ratio"):
+    if scale not in get_args(Scale):
         raise InputError(t("input.label.scale", name=quoted(scale)))
     recode = next((column.recode for column in columns if column.recode), {})
     columns = [column.recoded for column in columns]
-    is_measured = scale in ("interval", "ratio")
+    is_measured = scale in MEASURED
     gaps = {"", *identities_of(missing)}
     if not labels and not is_measured:
         check_few_labels(columns, gaps | NA_WORDS)
@@ -130,7 +132,7 @@ class _Found:
             self.identities.update((k, v) for k, v in column.identities.items() if v not in gaps)
 
     def has_words(self) -> bool:
-        return any(isinstance(v, str) and v not in NUMBER_GAPS for v in self.identities.values())
+        return any(map(is_word, self.identities.values()))
 
     def settle_na(self, among_words: bool, declared: Sequence[Label] = ()) -> None:
         """NA and its kin are gaps among numbers. Among words, only the user knows."""
@@ -145,9 +147,7 @@ class _Found:
 
     def check_marks(self) -> None:
         """Among numbers, a * or a - is more often a gap than a label."""
-        texts = [
-            k for k, v in self.identities.items() if isinstance(v, str) and v not in NUMBER_GAPS
-        ]
+        texts = [text for text, value in self.identities.items() if is_word(value)]
         numbers = {value for value in self.identities.values() if not isinstance(value, str)}
         if texts and len(numbers) > 1 and all(_MARK.fullmatch(tidy(text)) for text in texts):
             raise self._gap_or_label(texts)
@@ -182,14 +182,11 @@ class _Found:
             raise doubt("full_stop", [merged, apart if self.may_list else None], **fields)
 
     def _gap_or_label(self, texts: list[str]) -> InputError:
-        values, gaps = [*dict.fromkeys(map(tidy, texts))], self.columns[0].gaps
+        values, gaps = [*dict.fromkeys(map(tidy, texts))], sorted(self.columns[0].gaps, key=str)
         labels = {value: tidy(text) for text, value in self.identities.items()}
-        readings = [
-            offer("gaps", {"missing": [*sorted(gaps, key=str), *values]}, values=listed(values)),
-            offer("labels", {"labels": [*labels.values()]}, values=listed(values))
-            if self.may_list
-            else None,
-        ]
+        as_gaps = offer("gaps", {"missing": [*gaps, *values]}, values=listed(values))
+        as_labels = offer("labels", {"labels": [*labels.values()]}, values=listed(values))
+        readings = [as_gaps, as_labels if self.may_list else None]
         return doubt("na", readings, place=self._place(texts[0]), value=quoted(values[0]))
 
     def _place(self, text: str) -> str:
@@ -242,7 +239,7 @@ def _as_declared(
         is_code = not is_measured and _LEADING_ZERO.fullmatch(text)  # a codebook's 01 stays 01
         is_text = isinstance(value, str) or len(alike[value]) > 1 or is_code
         declared[text] = text if is_text else value
-    found.settle_na(any(isinstance(v, str) and v not in NUMBER_GAPS for v in alike), list(alike))
+    found.settle_na(any(map(is_word, alike)), list(alike))
     meaning = {}
     for text, value in found.identities.items():
         matches = [tidy(text)] if tidy(text) in declared else alike.get(value, [])

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from sheetgen.data.cells import EXACT_DIGITS, NUMBER_GAPS, parse_number, quoted, tidy
+from sheetgen.data.cells import EXACT_DIGITS, parse_number, quoted, tidy
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.errors import InputError
 from sheetgen.locales import t
@@ -26,7 +26,7 @@ def read_numbers(column: DataColumn) -> NDArray[np.float64]:
             if np.abs(plain := np.array(column.cells, np.float64)).max() <= 1e300:
                 return plain + 0.0  # which makes 0 of -0
     check_decimal_mark([column])
-    gaps = {"", *NUMBER_GAPS, *column.gaps}
+    gaps = column.number_gaps
     numbers: dict[str, float] = {}
     for text, value in column.identities.items():
         if value in gaps:

@@ -10,6 +10,7 @@ import msgspec
 
 from sheetgen.data.cells import identity, listed, parse_number, quoted, tidy
 from sheetgen.data.limits import read_bytes
+from sheetgen.data.model import MEASURED
 from sheetgen.errors import InputError
 from sheetgen.lab.setup import spec as tables
 from sheetgen.lab.setup.faults import refusal, syntax_refusal
@@ -127,7 +128,7 @@ def _check_data(spec: Spec, folder: Path) -> None:
         seen.add(identity(name))
         value = parse_number(name)
         is_rating = value is not None and (0 if spec.scale == "ratio" else -1e9) <= value <= 1e9
-        if spec.scale in ("interval", "ratio") and not is_rating:
+        if spec.scale in MEASURED and not is_rating:
             raise refusal(folder, f"labels[{number}].name", "rating", scale=spec.scale)
     if spec.data.positive and tidy(spec.data.positive) not in spec.label_names:
         raise refusal(folder, "data.positive")

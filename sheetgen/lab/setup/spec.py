@@ -16,7 +16,7 @@ from sheetgen.analyses.teaching.catalogue import (
 )
 from sheetgen.analyses.teaching.lesson import Choices, Need
 from sheetgen.data.cells import parse_number, shown, tidy
-from sheetgen.data.model import Label, Scale
+from sheetgen.data.model import MEASURED, Label, Scale
 from sheetgen.locales import t
 
 FILE = "lab.toml"
@@ -252,6 +252,6 @@ class Spec(_Table, frozen=True, kw_only=True, dict=True):
     @property
     def label_values(self) -> tuple[Label, ...]:
         """A label that reads as a number is one, as it is once a student has typed it."""
-        if self.scale in ("interval", "ratio"):
+        if self.scale in MEASURED:
             return tuple(parse_number(name) or 0 for name in self.label_names)
         return tuple(shown(name) or 0 for name in self.label_names)

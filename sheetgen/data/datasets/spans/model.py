@@ -1,7 +1,6 @@
 """Validated spans: a row for each extent that anyone marked, and a column for each annotator."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -44,4 +43,3 @@ class Spans(Struct, frozen=True):
     overlaps: list[tuple[int, int]]  # two extents, each way round, in order
     tokens: Tokens | None
     notes: tuple[str, ...] = ()
-    reading: Mapping[str, Any] = {}
