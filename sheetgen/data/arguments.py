@@ -1,12 +1,12 @@
 """Keyword arguments, written as the command line takes them."""
 
-import csv
-import io
 import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+from sheetgen.data.cells import csv_text
 
 _PLAIN = re.compile(r"[\w./\\:=+-]+")
 
@@ -36,10 +36,8 @@ def _texts(name: str, value: Any) -> list[str]:
 
 
 def csv_line(values: Any, delimiter: str = ",") -> str:
-    text = io.StringIO()
     values = [values] if isinstance(values, str | int | float) else values
-    csv.writer(text, delimiter=delimiter).writerow(values)
-    return text.getvalue().removesuffix("\r\n")
+    return csv_text([values], delimiter).removesuffix("\r\n")
 
 
 def command_line(words: Iterable[str]) -> str:

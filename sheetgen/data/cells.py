@@ -1,6 +1,7 @@
 """What the text of a cell means: a number, a label, a gap."""
 
 import csv
+import io
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -113,6 +114,12 @@ def as_list(given: object) -> list[Any] | None:
         rows = csv.reader(given.splitlines(), skipinitialspace=True)
         return [entry for row in rows for entry in row]
     return None if given is None else list(given) if isinstance(given, Iterable) else [given]
+
+
+def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",", **dialect: Any) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, **dialect).writerows(rows)
+    return text.getvalue()
 
 
 def shortened(text: str, longest: int) -> str:

@@ -1,6 +1,5 @@
 """The files that a lab's commands write, many at a time."""
 
-import csv
 import io
 import os
 import re
@@ -9,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from sheetgen.data.cells import listed
+from sheetgen.data.cells import csv_text, listed
 from sheetgen.errors import InputError
 from sheetgen.lab.setup.people import PARTICIPANT, Student
 from sheetgen.lab.wording import number_text
@@ -71,9 +70,8 @@ def csv_content(rows: Iterable[Iterable[object]]) -> bytes:
             return _STARTS_A_FORMULA.sub(r"\1'", cell)
         return number_text(cell) if isinstance(cell, float) else cell
 
-    text = io.StringIO()
-    csv.writer(text, delimiter=t("lab.file.separator")).writerows(map(spelt, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    text = csv_text((map(spelt, row) for row in rows), t("lab.file.separator"))
+    return text.encode("utf-8-sig", errors="replace")
 
 
 def write_for_moodle(

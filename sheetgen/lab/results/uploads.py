@@ -1,9 +1,10 @@
 """The platform's own file, with its grade column filled in and nothing else changed."""
 
+import csv
 import re
 from collections.abc import Iterator, Mapping
 
-from sheetgen.data.cells import fold, listed, parse_number, quoted, skeleton
+from sheetgen.data.cells import csv_text, fold, listed, parse_number, quoted, skeleton
 from sheetgen.data.formats.grid import Delimited
 from sheetgen.errors import InputError
 from sheetgen.lab.results.gradebook import Gradebook
@@ -97,10 +98,7 @@ def _maximum(table: ClassList, row: int, column: int) -> str:
 
 def _as_text(table: ClassList) -> Delimited:
     """Both platforms import CSV, whatever they exported."""
-    lines = (
-        ",".join('"' + cell.replace('"', '""') + '"' for cell in row) for row in table.grid.rows
-    )
-    return Delimited("".join(f"{line}\r\n" for line in lines).encode(), "utf-8", ",")
+    return Delimited(csv_text(table.grid.rows, quoting=csv.QUOTE_ALL).encode(), "utf-8", ",")
 
 
 def _replaced(file: Delimited, column: int, texts: Mapping[int, str]) -> bytes:
