@@ -1,7 +1,6 @@
 """A class's marks for the page, and the teacher's edits written into the marks workbook."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +32,7 @@ from sheetgen.lab.results.record import (
 from sheetgen.lab.returns.finding import Returns
 from sheetgen.lab.returns.paper import path_of
 from sheetgen.lab.setup.roster import read_gradebook, read_roster
+from sheetgen.lab.wording import mistake_name
 from sheetgen.live.references import Area
 from sheetgen.locales import t, template
 from sheetgen.readback.recalc.cells import ErrorValue
@@ -103,7 +103,7 @@ class ClassMarks:
             "outOf": book.out_of,
             "students": list(map(self._student, book.students.values())),
             "papers": {valid_text(mark.file): _paper(mark) for mark in book.marks},
-            "steps": [self._step(key, out_of) for key, out_of in spec.points().items() if out_of],
+            "steps": [self._step(key, out_of) for key, out_of in spec.worth().items()],
             "questions": {key: (one.text, one.answer) for key, one in spec.asked.items()},
             "refused": [(file_name(one.file), valid_text(one.cause)) for one in book.refused],
             "notes": for_the_page(book.notes()),
@@ -123,14 +123,13 @@ class ClassMarks:
     def _step(self, key: str, out_of: float) -> dict[str, Any]:
         earned = (entry.shown_points.get(key) for entry in self._book.students.values())
         known = [points for points in earned if points is not None]
-        steps = (step for mark in self._book.counted for step in mark.steps if step.key == key)
-        made = Counter(why for step in steps for why in step.mistakes).most_common(1)
+        mistake, groups = self._book.commonest_mistake(key)
         return {
             "key": key,
             "title": self._lab.spec.title_of(key),
             "outOf": out_of,
             "share": fmean(known) / out_of if known else None,
-            "mistake": "".join(f"{_mistake(why)} ({count})" for why, count in made),
+            "mistake": f"{mistake} ({groups})" if mistake else "",
         }
 
     def cells(self) -> dict[str, list[list[tuple[str, str | None, object]]]]:
@@ -158,10 +157,6 @@ def _reviewed(mark: Mark, file: Any) -> Iterator[list[tuple[str, str | None, obj
         ]
 
 
-def _mistake(why: str) -> str:
-    return t(f"teaching.mistakes.{why}.name")
-
-
 def _paper(mark: Mark) -> dict[str, Any]:
     lost = (answer for step in mark.steps for answer in step.lost if answer.cell)
     return {
@@ -169,7 +164,7 @@ def _paper(mark: Mark) -> dict[str, Any]:
         "review": mark.review,
         "replies": {key: mark.reply(key) for key in mark.pending},
         "lost": [
-            (a.cell and str(Area.of(a.cell)), a.formula, a.shown, a.expected, _mistake(a.why))
+            (a.cell and str(Area.of(a.cell)), a.formula, a.shown, a.expected, mistake_name(a.why))
             for a in lost
             if a.why != "missing"
         ],

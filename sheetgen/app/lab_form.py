@@ -12,7 +12,7 @@ from sheetgen.app.lab_file import HERE, own
 from sheetgen.data.options import ReadOptions
 from sheetgen.data.tables.read import read_table
 from sheetgen.errors import InputError
-from sheetgen.lab.setup.loading import _COLUMNS
+from sheetgen.lab.setup.loading import DATA_KEYS
 from sheetgen.lab.setup.roster import read_gradebook, read_roster
 from sheetgen.lab.setup.spec import LABELLING, Spec, StepSettings
 from sheetgen.lab.setup.starting import templates
@@ -58,8 +58,7 @@ def form_of(settings: dict[str, Any]) -> dict[str, Any]:
     with suppress(InputError, msgspec.ValidationError):
         shape = {key: value for key, value in settings.items() if key != "marking"}
         spec = msgspec.convert(shape, Spec)
-        required, optional = _COLUMNS[spec.material]
-        is_labelled = spec.material == "annotation"
+        required, optional = DATA_KEYS[spec.material]
         form |= {
             "steps": list(_steps(spec)),
             "points": sum(spec.points().values()),
@@ -69,7 +68,7 @@ def form_of(settings: dict[str, Any]) -> dict[str, Any]:
                 "group_size": spec.members,
                 "overlap": spec.shared_items,
             },
-            "labelled": is_labelled,
+            "labelled": spec.material == "annotation",
         }
         paths = [own(name) for name in (spec.roster, spec.gradebook) if name]
         form["students"] = [s.name for s in read_roster(spec, HERE, read_gradebook(spec, HERE))]

@@ -16,5 +16,9 @@ def score_text(points: float, out_of: float) -> str:
     return f"{number_text(points)} / {number_text(out_of)}"
 
 
+def mistake_name(why: str) -> str:
+    return t(f"teaching.mistakes.{why}.name")
+
+
 def paragraphs(text: str) -> list[Text]:
     return [Text(line) for line in text.splitlines() if line.strip()]

@@ -9,7 +9,7 @@ from sheetgen.lab.marking.marks import LostAnswer, Mark, StepMark
 from sheetgen.lab.marking.questions import Reply
 from sheetgen.lab.results.gradebook import StudentMark
 from sheetgen.lab.setup.spec import Question, Spec
-from sheetgen.lab.wording import number_text, score_text
+from sheetgen.lab.wording import mistake_name, number_text, score_text
 from sheetgen.live.references import Area
 from sheetgen.locales import t
 from sheetgen.locales.formulas import formula_text
@@ -126,7 +126,7 @@ def _remark(step: StepMark, mark: Mark) -> str:
         words = "matches" if step.key == "matches" else "labelled"
         return t(f"lab.feedback.{words}", filled=step.labelled[0], cells=step.labelled[1])
     if step.lost:
-        return ", ".join(t(f"teaching.mistakes.{why}.name") for why in step.mistakes)
+        return ", ".join(map(mistake_name, step.mistakes))
     return t("lab.feedback.right") if mark.workable and step.points == step.out_of else ""
 
 

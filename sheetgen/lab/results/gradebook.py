@@ -17,6 +17,7 @@ from sheetgen.lab.results.record import Edits, ListedStudent
 from sheetgen.lab.returns.paper import Refusal
 from sheetgen.lab.returns.senders import sender_of
 from sheetgen.lab.setup.people import People, Student
+from sheetgen.lab.wording import mistake_name
 from sheetgen.locales import t
 
 _INTRUDING = {"typed_in", "sent", "key"}  # doubts that no file of the student's own sets aside
@@ -166,6 +167,13 @@ class Gradebook:
             {mark.file: (mark, best) for mark, best in pairs if mark.file not in counted}.values()
         )
 
+    def commonest_mistake(self, key: str) -> tuple[str | None, int | None]:
+        """Its name in that step, and how many groups made it."""
+        steps = (step for mark in self.counted for step in mark.steps if step.key == key)
+        for why, groups in Counter(why for step in steps for why in step.mistakes).most_common(1):
+            return mistake_name(why), groups
+        return None, None
+
     def rows(self) -> Iterator[list[object]]:
         details = list(next(iter(self.students)).details)
         words = ("name", "group", "points", "out_of", "file", "names", "comment")
@@ -188,12 +196,9 @@ class Gradebook:
         entries = self.students.values()
         for file, count in Counter(best.file for _, best in self.outdone).items():
             yield t("lab.note.several", count=count + 1, file=file)
-        absent = [
-            e.label for e in entries if not (e.shown or e.has_refused_file) and e.total is None
-        ]
-        unread = [
-            e.label for e in entries if e.has_refused_file and not e.shown and e.total is None
-        ]
+        blank = [entry for entry in entries if not entry.shown and entry.total is None]
+        absent = [entry.label for entry in blank if not entry.has_refused_file]
+        unread = [entry.label for entry in blank if entry.has_refused_file]
         waiting = [entry.label for entry in entries if entry.is_undecided]
         unmarked = [entry.label for entry in entries if entry.is_unmarked]
         lists = {"absent": absent, "unread": unread, "waiting": waiting, "unmarked": unmarked}
@@ -257,9 +262,8 @@ def _student_mark(student: Student, label: str, claims: Sequence[Claim]) -> Stud
         # A copy of their own file, under other names, is not their concern.
         return claim.doubt != "replaced" and _at_best(claim.mark) > _at_best(own[0])
 
-    return StudentMark(
-        student, label, own, next((c for c in claims if c.doubt and matters(c)), None)
-    )
+    disputed = next((claim for claim in claims if claim.doubt and matters(claim)), None)
+    return StudentMark(student, label, own, disputed)
 
 
 def _doubts(mark: Mark, claims: Sequence[Claim]) -> Iterator[ReviewEntry]:

@@ -1,6 +1,5 @@
 """The teacher's workbook: marks with live totals, how the class did, and what to look at."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from sheetgen.analyses.section import sheet
@@ -74,7 +73,7 @@ def marks_book(lab: Lab, gradebook: Gradebook) -> BuiltBook:
 def listing_of(spec: Spec, gradebook: Gradebook) -> Listing:
     words = ["name", "total", "adjustment", "comment"]  # the columns that are read back
     words += ["decision", "own"] * _has_disputes(gradebook) + ["fixed"] * _has_fixed(gradebook)
-    steps = {STEP + key: spec.title_of(key) for key, points in spec.points().items() if points}
+    steps = {STEP + key: spec.title_of(key) for key in spec.worth()}
     headings = {word: t(f"lab.column.{word}") for word in words} | steps
     return Listing(current_language(), headings, [e.listed() for e in gradebook.students.values()])
 
@@ -90,7 +89,7 @@ def _has_disputes(gradebook: Gradebook) -> bool:
 def _marks_sheets(
     spec: Spec, gradebook: Gradebook, decisions: Block, replies: Replies
 ) -> tuple[list[Sheet], list[Inset]]:
-    worth = {key: points for key, points in spec.points().items() if points}
+    worth = spec.worth()
     entries = list(gradebook.students.values())
     student, step = Axis("student", len(entries)), Axis("step", len(worth))
     earned = [[_points_cell(entry, key) for key in worth] for entry in entries]
@@ -163,7 +162,7 @@ def _marks_sheets(
     names, shares = let("steps", titles), let("shares", unless(ROUND(means / out_of, 9), nobody))
     lowest = MATCH(MIN(shares.whole()), shares.whole(), 0)
     hardest = sentence("lab.class.hardest", step=INDEX(names.whole(), lowest))
-    commonest = [_commonest(gradebook, key) for key in worth]
+    commonest = [gradebook.commonest_mistake(key) for key in worth]
     hard = [
         Column(t("terms.step"), name(names)),
         Column(t("lab.class.share"), result(shares, Number.PERCENT)),
@@ -205,15 +204,6 @@ def _editable(cells: Expr) -> Cell:
 
 def _sum(cells: Expr) -> Cell:
     return total(cells, Number.GENERAL)
-
-
-def _commonest(gradebook: Gradebook, key: str) -> tuple[str | None, int | None]:
-    """A step's commonest mistake, and how many groups made it."""
-    steps = (step for mark in gradebook.counted for step in mark.steps)
-    made = Counter(why for step in steps if step.key == key for why in step.mistakes)
-    for why, groups in made.most_common(1):
-        return t(f"teaching.mistakes.{why}.name"), groups
-    return None, None
 
 
 def _review_sheet(gradebook: Gradebook, decisions: Block) -> Sheet:

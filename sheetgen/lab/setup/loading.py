@@ -31,7 +31,7 @@ _TABLES: dict[str, type[msgspec.Struct]] = {
     "questions": tables.Question,
 }
 # The keys of [data] that each material must have, and those that it may.
-_COLUMNS: dict[Material, tuple[list[str], list[str]]] = {
+DATA_KEYS: dict[Material, tuple[list[str], list[str]]] = {
     "annotation": (["text"], ["gold", "annotators"]),
     "ratings": (["annotators"], ["gold", "text"]),
     "classifier": (["gold"], ["prediction", "score", "positive"]),
@@ -77,7 +77,7 @@ def _spec_of(table: dict[str, Any], folder: Path) -> Spec:
     spec: Spec = _convert(table, Spec, folder)
     for check in (_check_class, _check_data, _check_steps, _check_questions):
         check(spec, folder)
-    if not any(spec.points().values()):
+    if not spec.worth():
         raise refusal(folder, "steps", "no_points")
     return spec
 
@@ -113,7 +113,7 @@ def _check_class(spec: Spec, folder: Path) -> None:
 
 
 def _check_data(spec: Spec, folder: Path) -> None:
-    required, optional = _COLUMNS[spec.material]
+    required, optional = DATA_KEYS[spec.material]
     if spec.kind == "classifier":
         required = required + optional
     for key, value in msgspec.structs.asdict(spec.data).items():

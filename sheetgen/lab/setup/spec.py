@@ -245,6 +245,10 @@ class Spec(_Table, frozen=True, kw_only=True, dict=True):
         """Of each step and question that students do."""
         return {step: rule.points for step, rule in self.rules.items() if not rule.given}
 
+    def worth(self) -> dict[str, float]:
+        """The same, of those that earn any."""
+        return {step: points for step, points in self.points().items() if points}
+
     def choices(self, edition: int) -> Choices:
         topics = [topic.key for topic in self.topics]
         return Choices(self.label_values, topics, self.scale, self.weights, edition)
