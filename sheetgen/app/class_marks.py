@@ -33,7 +33,7 @@ from sheetgen.lab.returns.finding import Returns
 from sheetgen.lab.returns.paper import path_of
 from sheetgen.lab.setup.roster import read_gradebook, read_roster
 from sheetgen.lab.wording import mistake_name
-from sheetgen.live.references import Area
+from sheetgen.live.references import Address, Area
 from sheetgen.locales import t, template
 from sheetgen.readback.recalc.cells import ErrorValue
 from sheetgen.readback.recalc.engines import open_book
@@ -41,6 +41,7 @@ from sheetgen.readback.recalc.engines import open_book
 RETURNS = "returns"
 _RANGE = re.compile(r"(?:'(?:[^']|'')+'|[\w.]+)![A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?")
 _MOST_CELLS = 60  # of one entry of the review list
+_ShownCell = tuple[str, str | None, object]  # its address, formula and value
 
 
 class Change(Struct):
@@ -132,7 +133,7 @@ class ClassMarks:
             "mistake": f"{mistake} ({groups})" if mistake else "",
         }
 
-    def cells(self) -> dict[str, list[list[tuple[str, str | None, object]]]]:
+    def cells(self) -> dict[str, list[list[_ShownCell]]]:
         """Of each file that the lab holds, for each entry of its review list."""
         folders, found = returns_folders(), {}
         files = {path_of(file): file for file in Returns(folders, []).files} if folders else {}
@@ -143,18 +144,17 @@ class ClassMarks:
         return found
 
 
-def _reviewed(mark: Mark, file: Any) -> Iterator[list[tuple[str, str | None, object]]]:
+def _reviewed(mark: Mark, file: Any) -> Iterator[list[_ShownCell]]:
     book = open_book(file)
+
+    def shown(cell: Address) -> _ShownCell:
+        value = book.stored.at(*cell)
+        value = str(value) if isinstance(value, ErrorValue) else value
+        return str(Area.of(cell)), book.formula(cell), value
+
     for entry in mark.review:
         cells = [cell for text in _RANGE.findall(entry.cells) for cell in Area.parse(text).cells()]
-        yield [
-            (
-                str(Area.of(cell)),
-                book.formula(cell),
-                str(value) if isinstance(value := book.stored.at(*cell), ErrorValue) else value,
-            )
-            for cell in cells[:_MOST_CELLS]
-        ]
+        yield [*map(shown, cells[:_MOST_CELLS])]
 
 
 def _paper(mark: Mark) -> dict[str, Any]:

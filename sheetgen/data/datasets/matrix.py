@@ -123,9 +123,8 @@ def offering_insets(source: OpenSource, options: TableOptions) -> Iterator[None]
         is_open = options.range is None and not any(options.named_columns())
         grids = source.loaded(options) if is_open else []
         areas = list(islice(inset_squares(grids[0]), 2)) if len(grids) == 1 else []
-        if not areas or any(
-            "matrix" in x.options or "gold_in" in x.options for x in getattr(error, "readings", ())
-        ):
+        offered = {option for one in getattr(error, "readings", ()) for option in one.options}
+        if not areas or offered & {"matrix", "gold_in"}:
             raise
         insets = [offer("inset", {"range": area, "matrix": True}, cells=area) for area in areas]
         if isinstance(error, DoubtfulInput):

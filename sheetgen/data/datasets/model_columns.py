@@ -78,21 +78,15 @@ def _gold(table: Table, free: list[DataColumn], options: ClassifierOptions) -> D
     if len(likely) == 1 and options.gold is None and (true or predicted):
         return likely[0]
     # Whatever the headers, the gold is a column that another one follows.
+    models = [*predicted, *likely] or classes[:MAX_MODELS]
     followed = [
         column
         for column in unclaimed[:MAX_MODELS]
-        if any(
-            c is not column and _follows(c, column)
-            for c in [*predicted, *likely] or classes[:MAX_MODELS]
-        )
+        if any(c is not column and _follows(c, column) for c in models)
     ]
     offered = true or sorted({*likely, *followed}, key=lambda c: (c not in followed, c.position))
-    readings = (
-        table.offer("gold", c)
-        for c in offered or unclaimed[:3]
-        if len(table) > len(table.columns)
-        or len(table.columns) <= _FEW_COLUMNS  # or it is a matrix
-    )
+    may_be_matrix = len(table.columns) >= max(len(table), _FEW_COLUMNS + 1)
+    readings = [] if may_be_matrix else [table.offer("gold", c) for c in offered or unclaimed[:3]]
     raise table.doubt("no_gold", readings, headers=listed(table.headers, 30))
 
 

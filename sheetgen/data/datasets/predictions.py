@@ -113,22 +113,21 @@ def _predictions(table: Table, roles: ModelColumns, options: ClassifierOptions) 
 
         fold_names, codes = read_folds(roles.fold, options.missing, notes)
         fold = LabelColumn(roles.fold.header, codes)
-    items, carried = table.item_names(roles.item, notes), table.carried(roles.used, notes)
     reading = table.reading(item=roles.item, gold=roles.gold) | {
         "predictions": table.names_of(roles.predictions) or None,
         "scores": table.names_of(roles.scores) or None,
         **inherited(options, table, "threshold"),
     }
     return Predictions(
-        items,
-        carried,
-        labels,
-        positive,
-        gold,
-        (*predicted,),
-        scores,
-        fold,
-        fold_names,
-        (*notes,),
-        reading,
+        items=table.item_names(roles.item, notes),
+        carried=table.carried(roles.used, notes),
+        labels=labels,
+        positive=positive,
+        gold=gold,
+        predicted=tuple(predicted),
+        scores=scores,
+        fold=fold,
+        fold_names=fold_names,
+        notes=tuple(notes),
+        reading=reading,
     )

@@ -93,10 +93,8 @@ class _Rows:
         if fold(text) in self._known or fold(text) in column.gaps:
             return False
         if column.starts_with_numbers:
-            is_word = isinstance(identity(text.removesuffix("%")), str) and any(
-                map(str.isalnum, text)
-            )
-            return is_word and column.spellings[text] <= _RARE
+            is_text = isinstance(identity(text.removesuffix("%")), str)
+            return is_text and any(map(str.isalnum, text)) and column.spellings[text] <= _RARE
         is_rare = self._uses[fold(text)] <= (_RARE if fold(text) in self._headers else 2)
         return is_rare and any(map(str.isalpha, text))
 

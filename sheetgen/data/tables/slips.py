@@ -147,11 +147,8 @@ def _sets_among(labels: list[str], singles: set[str], mark: str) -> list[str]:
     of_labels = [label for label, parts in split.items() if parts <= singles]
     if mark in _SURE_MARKS:
         mixed = [label for label, parts in split.items() if any(p in singles for p in parts)]
-        return (
-            reordered
-            + mixed
-            + [k for k, parts in split.items() if min(map(uses.__getitem__, parts)) > 1]
-        )
+        free = [label for label, parts in split.items() if all(uses[p] > 1 for p in parts)]
+        return reordered + mixed + free
     # "Low" and "very low", or a class "positive/negative", are labels like any other.
     needed = 1 if mark in ",+" else 3
     return reordered * (mark != " " or bool(of_labels)) + of_labels * (len(of_labels) >= needed)

@@ -20,6 +20,7 @@ from sheetgen.lab.results.record import WORKBOOK, marks_folders, read_record, sa
 from sheetgen.lab.results.uploads import filled_in
 from sheetgen.lab.setup.class_list import ClassList
 from sheetgen.lab.setup.loading import own_files
+from sheetgen.lab.setup.people import Student
 from sheetgen.lab.setup.roster import read_gradebook, read_roster
 from sheetgen.locales import current_language, language, t
 from sheetgen.output import write_atomically
@@ -86,17 +87,13 @@ def write_results(
     notes = [*book.notes(), *notes]
     upload = table and filled_in(table, lab.spec, book, notes)
     with language(lab.spec.language):
-        pages = [
-            (
-                student,
-                _page_name(student.number, student.name),
-                feedback_page(lab.spec, entry, book.out_of),
-            )
+        pages = {
+            student: feedback_page(lab.spec, entry, book.out_of)
             for student, entry in book.students.items()
             if entry.total is not None or (entry.edits.comment and not entry.is_waiting)
-        ]
+        }
+        files = {root / FEEDBACK / _page_name(student): page for student, page in pages.items()}
         own_name, pattern = t("lab.file.own_feedback"), t("lab.file.feedback", number="*")
-    files = {root / FEEDBACK / name: page for _, name, page in pages}
     files[root / TABLE] = csv_content(book.rows())
     if upload:
         files[root / UPLOAD] = upload
@@ -113,7 +110,7 @@ def write_results(
         ]
     for write in writes:
         write.result()
-    archived = [(student, own_name, page) for student, _, page in pages]
+    archived = [(student, own_name, page) for student, page in pages.items()]
     moodle = write_for_moodle(root / f"{FEEDBACK}{FOR_MOODLE}", archived, notes)
     students = tuple(
         {"name": entry.label, "points": entry.total, "waiting": entry.is_waiting}
@@ -122,6 +119,6 @@ def write_results(
     return PublishReport(root, root / UPLOAD if upload else None, moodle, students, tuple(notes))
 
 
-def _page_name(number: int, name: str) -> str:
-    slug = "-".join(map(skeleton, re.findall(r"[^\W_]+", name)))[:50]
-    return t("lab.file.feedback", number=f"{number:02}-{slug}".rstrip("-"))
+def _page_name(student: Student) -> str:
+    slug = "-".join(map(skeleton, re.findall(r"[^\W_]+", student.name)))[:50]
+    return t("lab.file.feedback", number=f"{student.number:02}-{slug}".rstrip("-"))

@@ -32,15 +32,12 @@ def likenesses(marks: Sequence[Mark]) -> Iterator[tuple[Path, ReviewEntry]]:
             if 1 < len(set(map(_members, sharing))) <= most:
                 for mark in sharing:
                     others = (o for o in sharing if _members(o).isdisjoint(_members(mark)))
-                    alike.setdefault(mark.file, {}).update(
-                        (file_name(o.file), None) for o in others
-                    )
-        for file, names in alike.items():
-            if names:
-                yield (
-                    file,
-                    ReviewEntry("", t(f"lab.review.{key}", files=listed(names, 5, quote=False))),
-                )
+                    names = (file_name(other.file) for other in others)
+                    alike.setdefault(mark.file, {}).update(dict.fromkeys(names))
+        for file, named in alike.items():
+            if named:
+                files = listed(named, 5, quote=False)
+                yield file, ReviewEntry("", t(f"lab.review.{key}", files=files))
 
 
 def _members(mark: Mark) -> frozenset[object]:
@@ -51,11 +48,8 @@ def _columns(mark: Mark) -> set[Hashable]:
     """Each column's labels in their order, as a paste gives them, and a member's by excerpt."""
     found: set[Hashable] = set()
     for position, column in enumerate(mark.labels):
-        given = [
-            (text, code)
-            for text, code in zip(mark.ticket.items, column, strict=True)
-            if code != GAP
-        ]
+        pairs = zip(mark.ticket.items, column, strict=True)
+        given = [(text, code) for text, code in pairs if code != GAP]
         codes = tuple(code for _, code in given)
         if len(codes) >= _FEWEST_LABELS and len(set(codes)) > 1:
             found.add(codes)

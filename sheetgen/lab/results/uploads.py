@@ -43,9 +43,8 @@ def filled_in(table: ClassList, spec: Spec, gradebook: Gradebook, notes: list[st
         if totals[student] < 0 or (table.is_worksheet and totals[student] > gradebook.out_of):
             beyond.append(gradebook.students[student].label)
         if table.cell(row, column) not in _NOT_GRADED:
-            grades[row] = f"{grade:.2f}".replace(
-                ".", "," if re.search(r",\d\d?$", written) else "."
-            )
+            decimal = "," if re.search(r",\d\d?$", written) else "."
+            grades[row] = f"{grade:.2f}".replace(".", decimal)
             scaled |= {maximum} - {gradebook.out_of}
     fields = {"file": table.path, "column": quoted(table.headers[column], 80)}
     notes.append(t("lab.upload.filled", **fields, count=len(grades)))
@@ -112,18 +111,12 @@ def _replaced(file: Delimited, column: int, texts: Mapping[int, str]) -> bytes:
         row = position = 0
         for found in field.finditer(text):
             value, end = found.groups()
-            if (
-                row in texts
-                and position <= column
-                and (position == column or end != file.delimiter)
-            ):
+            is_last = end != file.delimiter
+            if row in texts and (position == column or (position < column and is_last)):
                 new = f'"{texts[row]}"' if file.delimiter in texts[row] else texts[row]
-                value = (
-                    new
-                    if position == column
-                    else value + file.delimiter * (column - position) + new
-                )
+                padding = file.delimiter * (column - position)  # of a row that ends too soon
+                value = value + padding + new if padding else new
             yield value + end
-            row, position = (row, position + 1) if end == file.delimiter else (row + 1, 0)
+            row, position = (row + 1, 0) if is_last else (row, position + 1)
 
     return "".join(pieces()).encode(file.encoding)

@@ -72,11 +72,10 @@ class Returns:
 
     def _may_be_workbook(self, file: Path, start: bytes) -> bool:
         suffix = file.suffix.lower()
+        is_package = suffix in _WORKBOOKS or start.startswith(_SIGNATURES)
         if start.startswith(b"%PDF") or suffix == ".pdf":
             self._refuse(file, "pdf")
-        elif suffix in _OTHER_PACKAGES or not (
-            suffix in _WORKBOOKS or start.startswith(_SIGNATURES)
-        ):
+        elif suffix in _OTHER_PACKAGES or not is_package:
             self._refuse(file, "no_workbook")
         else:
             return True
@@ -110,10 +109,8 @@ class Returns:
             return self._refuse(path, "key")
         is_zip = path.suffix.lower() == ".zip"  # students zip their own work
         # Other methods unpack without regard to the size that is asked for.
-        if (is_zip and is_nested) or member.compress_type not in (
-            zipfile.ZIP_STORED,
-            zipfile.ZIP_DEFLATED,
-        ):
+        is_safe = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if (is_zip and is_nested) or not is_safe:
             return self._refuse(path, "archive")
         try:
             with archive.open(member) as stream:

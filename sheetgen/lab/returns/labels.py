@@ -44,29 +44,24 @@ def labels_in(paper: Paper, reading: PaperValues) -> ReturnedLabels:
     def is_due(item: int, position: int, code: int) -> bool:
         """On one of that member's rows, and not pasted over the holder's own label."""
         member = ticket.members[position]
-        return 0 <= item - member.first < member.count and labels.codes[item, position] in (
-            GAP,
-            code,
-        )
+        is_theirs = 0 <= item - member.first < member.count
+        return is_theirs and labels.codes[item, position] in (GAP, code)
 
     def take(name: str, texts: str, columns: Sequence[int | None], first: int = 0) -> None:
         block, written = exercise.lesson.labels[name], reading.shown[exercise.lesson.texts[texts]]
-        for n, (cell, value) in enumerate(
-            zip(paper.cells[block], reading.shown[block], strict=True)
-        ):
+        given = zip(paper.cells[block], reading.shown[block], strict=True)
+        for n, (cell, value) in enumerate(given):
             row, column = divmod(n, len(columns))
-            if (
-                cell
-                and (target := columns[column]) is not None
-                and (label := "" if value is None else identity(str(value))) != ""
-            ):
-                if label in known:
-                    item = item_of.get(str(written[row]), first + row)
-                    if name == "votes" and not is_due(item, column, known[label]):
-                        labels.misplaced.append(cell)
-                    labels.codes[item, target] = known[label]
-                elif not paper.formula(cell):
-                    labels.unknown.append(str(Area.of(cell)))
+            target, label = columns[column], "" if value is None else identity(str(value))
+            if not cell or target is None or label == "":
+                continue
+            if label in known:
+                item = item_of.get(str(written[row]), first + row)
+                if name == "votes" and not is_due(item, column, known[label]):
+                    labels.misplaced.append(cell)
+                labels.codes[item, target] = known[label]
+            elif not paper.formula(cell):
+                labels.unknown.append(str(Area.of(cell)))
 
     blocks = exercise.lesson.labels
     for position, member in enumerate(ticket.members):

@@ -111,12 +111,9 @@ def merge(
             for number, codes in joined.items():
                 ticket = replace(groups[number][0].ticket, holder=None, edition=EDITION)
                 exercise = Exercise(lab.spec, lab.lesson(ticket, codes))
-                names = _typed_names(groups[number])
-                merged.append(
-                    write_handout(
-                        exercise, ticket, *paths[number], names, memory=memory, force=force
-                    )
-                )
+                names, pair = _typed_names(groups[number]), paths[number]
+                written = write_handout(exercise, ticket, *pair, names, memory=memory, force=force)
+                merged.append(written)
         shares = [
             (students[0], workbook.file.name, workbook.file.read_bytes())
             for workbook in merged

@@ -66,12 +66,10 @@ class ClassList:
     def _students(self) -> Iterator[tuple[int, Student]]:
         rows = range(self.top + 1, len(self.grid.rows))
         rows_filled = [row for row in rows if any(map(str.strip, self.grid.rows[row]))]
-        if (
-            len(rows_filled) > MOST_STUDENTS + 3
-            or not 0
-            < len(names := {row: self._name(row) for row in rows_filled if self._is_student(row)})
-            <= MOST_STUDENTS
-        ):
+        names: dict[int, str] = {}
+        if len(rows_filled) <= MOST_STUDENTS + 3:  # a few rows may be no student's
+            names = {row: self._name(row) for row in rows_filled if self._is_student(row)}
+        if not 0 < len(names) <= MOST_STUDENTS:
             raise InputError(t("lab.roster.size", file=self.grid.name, limit=MOST_STUDENTS))
         times = Counter(map(fold, names.values()))
         namesakes: dict[str, list[Student]] = {}

@@ -28,9 +28,8 @@ def chosen_annotators(survey: Survey, groups: list[list[DataColumn]]) -> list[Da
 
         every = [c for c in survey.candidates if any(c in group for group in groups)]
         whole = variables_in(survey, groups)
-        if across(every) > max(
-            0.8 * min(map(across, groups)), SLIGHTLY_ALIKE
-        ):  # experts and students
+        bar = max(0.8 * min(map(across, groups)), SLIGHTLY_ALIKE)
+        if across(every) > bar:  # experts and students
             groups = [*groups[:2], every, *groups[2:]]
         readings = [whole, *(survey.reading(likeliest(survey, group)) for group in groups)]
         raise table.doubt("groups", readings, headers=listed(every))

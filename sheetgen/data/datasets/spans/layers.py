@@ -33,26 +33,26 @@ def with_layers(
             _only(export, [_named(name, own, export.file) for name in given])
             for export, own in zip(exports, known, strict=True)
         ]
-    likely, own = every, every if first.tool == "webanno" else _layers(first)
+    own = every if first.tool == "webanno" else _layers(first)
+    likely = every
+    if first.tool == "conll":
+        likely = _like_the_last(first)
+    elif first.tool == "webanno":
+        likely = [*filterfalse(_BACKGROUND.match, every)] or every
     if first.tool in ("webanno", "conll"):
-        is_tagged = first.tool == "conll"
-        likely = (
-            _like_the_last(first)
-            if is_tagged
-            else [*filterfalse(_BACKGROUND.match, every)] or every
-        )
         if len(likely) > 1:
             raise _doubt(first.file, likely)
         if len(own) > 1:
             notes.append(t("spans.input.one_layer", name=listed(likely), names=listed(own)))
     elif len(own) > 1:
         notes.append(t("spans.input.pooled", names=listed(own)))
-    # As in CoNLL-2003, the entities come after the chunks.
-    kept = {"webanno": likely}
-    return [
-        _only(one, _layers(one)[-1:] if one.tool == "conll" else kept.get(one.tool, every))
-        for one in exports
-    ]
+
+    def kept(export: Export) -> list[str]:
+        if export.tool == "conll":  # as in CoNLL-2003, the entities come after the chunks
+            return _layers(export)[-1:]
+        return likely if export.tool == "webanno" else every
+
+    return [_only(export, kept(export)) for export in exports]
 
 
 def _doubt(file: str, layers: Sequence[str]) -> InputError:
