@@ -37,6 +37,14 @@ def test_an_empty_cell_beside_ticks_is_an_answer(mark, is_long):
     assert value(report, "cohen_kappa") == pytest.approx(KAPPA_OF_TICKS)
 
 
+@pytest.mark.parametrize("mark", ["x", "1"])
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_ticks_are_noticed_in_the_shortest_tables(mark, size):
+    one, two = [True, True, False, False][:size], [True, False, False, False][:size]
+    report, _ = outcome(columns(id=IDS[:size], Ana=ticks(one, mark), Ben=ticks(two, mark)))
+    assert value(report, "percent_agreement") == pytest.approx(accuracy_score(one, two))
+
+
 def test_both_readings_of_ticks_run_as_printed(save, tmp_path):
     path = save(as_csv(columns(id=IDS, Ana=ticks(HIGH_A), Ben=ticks(HIGH_B))))
     with pytest.raises(DoubtfulInput) as caught:

@@ -41,7 +41,7 @@ def test_places_and_positions_in_a_table_that_starts_at_b4(read, refusal):
         ("M,M/B,M/B,B", {"1": "MBB", "2": "MMB"}),
         ("Lab 3//M,B/B,M/M,M", {"1": "MBM", "2": "BMM"}),
         ("i1,M,B/i2,B,M/i3,M,M", {"2": "MBM", "3": "BMM"}),
-        ("i1,,/i2,M,/i3,M,M/i4,M,M", {"2": ".MMM", "3": "..MM"}),
+        ("i1,,/i2,M,/i3,M,M/i4,B,B", {"2": ".MMB", "3": "..MB"}),
         ("M,M,X/M,B,B/B,B,B/M,M,M", {"1": "MMBM", "2": "MBBM", "3": "XBBM"}),
         ("1,2/2,2/1,1/2,1", {"1": "1212", "2": "2211"}),
         ("gold,tin/gold,gold/tin,tin", {"1": "goldgoldtin", "2": "tingoldtin"}),

@@ -7,7 +7,6 @@ from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.readings import offer
 from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.table import Table
-from sheetgen.data.tables.thresholds import FEW_ROWS
 from sheetgen.locales import t
 
 _Variable = Sequence[DataColumn]  # its columns
@@ -24,7 +23,7 @@ def check_no_ticks_among(
 ) -> None:
     """With one label, and the other cells as gaps, annotators could never disagree."""
     is_settled = options.labels or options.multi_label or "" in options.new_labels()
-    if is_settled or table.grid.roles or len(table) <= FEW_ROWS:
+    if is_settled or table.grid.roles:
         return
     if not (lone := list(filter(_has_one_label, variables))):
         return
