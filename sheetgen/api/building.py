@@ -70,20 +70,20 @@ def reading_of(options: TableOptions, chosen: Mapping[str, Any]) -> list[str]:
             for name, kept in given["where"].items()
         }
     return [
-        t("input.reading.options", options=command_line(arguments(given))),
+        t("read.reading.options", options=command_line(arguments(given))),
         *(
-            t("input.reading.where", name=quoted(name), values=listed(as_list(kept) or [""]))
+            t("read.reading.where", name=quoted(name), values=listed(as_list(kept) or [""]))
             for name, kept in given.get("where", {}).items()
         ),
         *(
             t(
-                f"input.reading.{'empty' if old == '' else 'recode'}",
+                f"read.reading.{'empty' if old == '' else 'recode'}",
                 old=quoted(old),
                 new=quoted(new),
             )
             for old, new in (options.recode or {}).items()
             if old != new
         ),
-        *[t("input.reading.recode_in", names=listed(options.recode_in or ()))]
+        *[t("read.reading.recode_in", names=listed(options.recode_in or ()))]
         * bool(options.recode_in),
     ]

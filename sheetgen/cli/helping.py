@@ -16,7 +16,11 @@ def describe(app: click.Group, arguments: Sequence[str]) -> None:
     asked = re.findall(r"--lang[ =](\w+)", " ".join(arguments))
     with language(next((code for code in reversed(asked) if code in languages()), None)):
         named = app.commands.get(arguments[0]) if arguments else None
-        _describe(named or app, _context_class(), "sheetgen" if named else "")
+        context = _context_class()
+        if named and not isinstance(named, click.Group) and "--help" not in arguments:
+            named.context_class = context  # it can print no more than its line of usage
+        else:
+            _describe(named or app, context, "sheetgen" if named else "")
 
 
 def _describe(command: click.Command, context: type[click.Context], group: str = "") -> None:
@@ -40,8 +44,8 @@ def _option_text(name: str, tables: Sequence[str]) -> str | None:
 
 def _context_class() -> type[click.Context]:
     """One that puts click's own few words into the current language."""
-    words = {key: t(f"help.click.{key}") for key in ("usage", "help", "default")}
-    headings = {"Options": t("help.click.options"), "Commands": t("help.click.commands")}
+    words = {key: t(f"cli.click.{key}") for key in ("usage", "help", "default")}
+    headings = {"Options": t("cli.click.options"), "Commands": t("cli.click.commands")}
 
     class Formatter(click.HelpFormatter):
         def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:

@@ -141,7 +141,7 @@ def printable(text: str) -> str:
 def quoted(value: object, longest: int = 40) -> str:
     """A value for a message: in quotation marks, on one line, and short."""
     text = printable(str(value)[: longest + 1])
-    return t("input.quoted", text=text if len(text) <= longest else f"{text[:longest]}…")
+    return t("read.quoted", text=text if len(text) <= longest else f"{text[:longest]}…")
 
 
 def listed(values: Iterable[object], most: int = 12, *, quote: bool = True) -> str:

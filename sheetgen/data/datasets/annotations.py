@@ -255,5 +255,5 @@ def _described(data: Annotations) -> Annotations:
     """The annotations, their notes opening with the choice of columns."""
     item = None if isinstance(data.items.cells, range) else data.items.header
     gold, carried = [data.gold.header] if data.gold else [], [c.header for c in data.carried]
-    choice = role_notes(item, {"input.note.gold": gold, "input.note.carried": carried})
+    choice = role_notes(item, {"read.note.gold": gold, "read.note.carried": carried})
     return replace(data, notes=(" ".join(choice), *data.notes))

@@ -42,7 +42,7 @@ def _spread(table: Table, column: DataColumn) -> Table:
     """The column of counts leaves the view, as it no longer says anything."""
     counts = read_counts(column)
     guard_size(table.name, "counted", int(counts.sum()), MAX_ITEMS)
-    note = t("input.note.counted", name=quoted(column), n=counts.sum())
+    note = t("read.note.counted", name=quoted(column), n=counts.sum())
     return table.without(column).take(np.repeat(np.arange(len(table)), counts).tolist(), note)
 
 

@@ -93,7 +93,7 @@ def _read(source: OpenSource, options: FeatureOptions) -> Examples:
     used = [item, gold, fold, group, *features]
     rest = table.kept(used)
     chosen = {"resample.note.classes": [gold], "resample.note.features": features}
-    notes = [*table.notes, *role_notes(item, chosen | {"input.note.carried": rest})]
+    notes = [*table.notes, *role_notes(item, chosen | {"read.note.carried": rest})]
     unused = (column for column in rest if not fold and column.is_headed(_FOLD))
     notes += (t("resample.note.unused_fold", name=quoted(column)) for column in unused)
     notes += group_notes(groups, item)

@@ -50,7 +50,7 @@ class Items:
         joined = {k[0]: codes[0] for codes, k in alike.values() if len(codes) == len(k) == 1}
         self._codes.update(joined)
         if joined:
-            self.notes.append(t("input.note.joined", file=column.file, items=listed(joined, 5)))
+            self.notes.append(t("read.note.joined", file=column.file, items=listed(joined, 5)))
 
     def as_text(self, header: str) -> TextColumn:
         """The items to be shown."""
@@ -154,7 +154,7 @@ class GoldFile(Struct, frozen=True):
             raise InputError(t("input.join.no_match", file=file, theirs=theirs, ours=ours))
         items.notes.extend(self.table.notes)
         lacking = [items.names[code] for code in np.flatnonzero(gold == GAP)]
-        for key, names in (("input.note.gold_extra", extra), ("input.note.gold_lacking", lacking)):
+        for key, names in (("read.note.gold_extra", extra), ("read.note.gold_lacking", lacking)):
             if names:
                 items.notes.append(t(key, file=file, n=len(names), items=listed(names, 5)))
         # In gold.csv beside ann1.csv, the column is headed like the annotators'.

@@ -70,9 +70,9 @@ def judges_apart(data: Annotations, file: str, options: AnnotationOptions) -> An
     said[items[~is_human], place[~is_human] - len(people)] = recoded[codes[~is_human]]
     own, theirs = ([names[position] for position in some] for some in (people, judges))
     human = items[is_human], place[is_human], recoded[codes[is_human]]
-    pooled = t("input.note.annotators", headers=listed(names))
+    pooled = t("read.note.annotators", headers=listed(names))
     apart = [
-        t("input.note.annotators", headers=listed(own)),
+        t("read.note.annotators", headers=listed(own)),
         t("judges.input.note", headers=listed(theirs)),
     ]
     notes = [" ".join(apart) if note == pooled else note for note in data.notes]

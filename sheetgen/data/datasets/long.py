@@ -49,14 +49,14 @@ def read_long(
     codes, gold_codes = encoded.codes[: len(parts)], encoded.codes[len(parts) :]
 
     notes = [note for table in tables for note in table.notes]
-    notes.append(t("input.note.label_column", name=quoted(first.label)))
+    notes.append(t("read.note.label_column", name=quoted(first.label)))
     items = Items(notes)
     item_codes = [items.add(part.item) for part in parts]
     guard_size(name, "items", len(items.names), MAX_ITEMS)
     for part, rows, given in zip(parts, item_codes, codes, strict=True):
         check_named(rows, part.item, given)
         if is_apart and (given == GAP).all():
-            notes.append(t("input.note.empty_table", file=part.table.name))
+            notes.append(t("read.note.empty_table", file=part.table.name))
 
     gold = None
     if gold_file:
@@ -120,7 +120,7 @@ def _annotators(
     names = [spellings[key].most_common(1)[0][0] for key in order]
     for key, name in zip(order, names, strict=True):
         if others := [text for text in spellings[key] if text != name]:
-            notes.append(t("input.note.merged", spellings=listed(others), label=quoted(name)))
+            notes.append(t("read.note.merged", spellings=listed(others), label=quoted(name)))
     positions = {key: code for code, key in enumerate(order)}
     who = []
     for column, codes in zip(columns, label_codes, strict=True):
@@ -153,9 +153,9 @@ class _Given(Struct, frozen=True):
             kept = ~is_gold[who]
             item, who, label = item[kept], (who - is_gold.cumsum()[who])[kept], label[kept]
         names = [name for name, skip in zip(self.names, is_gold, strict=True) if not skip]
-        self.items.notes.append(t("input.note.annotators", headers=listed(names)))
+        self.items.notes.append(t("read.note.annotators", headers=listed(names)))
         if len(names) > 1 and item.size and np.bincount(item).max() == 1:
-            self.items.notes.append(t("input.note.nothing_shared"))
+            self.items.notes.append(t("read.note.nothing_shared"))
         file = self.parts[0].table.name
         return by_annotator(file, len(self.items.names), names, item, who, label), gold
 
@@ -179,7 +179,7 @@ class _Given(Struct, frozen=True):
             )
         if (repeats := rows[rows != earlier]).size:
             place = self._place(repeats[0])
-            self.items.notes.append(t("input.note.repeats", n=repeats.size, place=place))
+            self.items.notes.append(t("read.note.repeats", n=repeats.size, place=place))
         return np.compress(rows == earlier, rows)
 
     def _find(self, row: int) -> tuple[LongColumns, int]:
@@ -218,6 +218,6 @@ def _unmatched(tables: list[Table], items: Items, item_codes: list[Codes]) -> It
     ]
     for table, absent in lacking[:MOST_NOTES]:
         examples = listed((items.names[code] for code in absent), 5)
-        yield t("input.note.unmatched", file=table.name, n=absent.size, items=examples)
+        yield t("read.note.unmatched", file=table.name, n=absent.size, items=examples)
     if len(lacking) > MOST_NOTES:
-        yield t("input.note.more_unmatched", n=len(lacking) - MOST_NOTES)
+        yield t("read.note.more_unmatched", n=len(lacking) - MOST_NOTES)

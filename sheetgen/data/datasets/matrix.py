@@ -42,7 +42,7 @@ class Matrix(Struct, frozen=True):
 def read_raters_matrix(source: OpenSource, options: TableOptions, scale: Scale) -> Matrix:
     square = read_square(source, options)
     labels, counts = _aligned(square, options, scale)
-    return Matrix(labels, None, counts, (*square.notes, t("input.note.matrix")))
+    return Matrix(labels, None, counts, (*square.notes, t("read.note.matrix")))
 
 
 def read_confusion_matrix(
@@ -55,7 +55,7 @@ def read_confusion_matrix(
     if not (gold_in := gold_in or _gold_side(square, bool(options.transpose))):
         readings = [offer(f"gold_in_{side}", {"gold_in": side}) for side in ("rows", "columns")]
         raise doubt("gold_in", readings, file=square.file)
-    notes = [*square.notes, t(f"input.note.gold_in_{gold_in}")]
+    notes = [*square.notes, t(f"read.note.gold_in_{gold_in}")]
     labels, position = choose_positive(labels, positive, square.file, notes, needed=False)
     counts = np.pad(counts.T if gold_in == "rows" else counts, (0, len(labels) - len(counts)))
     return Matrix(labels, position, counts, tuple(notes))

@@ -71,10 +71,10 @@ def _read(source: OpenSource, options: ClassifierOptions) -> Predictions | Matri
 def _predictions(table: Table, roles: ModelColumns, options: ClassifierOptions) -> Predictions:
     classes = options.class_scores or {}
     chosen = {
-        "input.note.gold": [roles.gold],
+        "read.note.gold": [roles.gold],
         "classifier.note.predictions": roles.predictions,
         "classifier.note.scores": [*roles.scores, *roles.class_scores],
-        "input.note.carried": table.kept(roles.used),
+        "read.note.carried": table.kept(roles.used),
     }
     notes = [*table.notes, *role_notes(roles.item, chosen)]
     encoded = encode_labels([roles.gold, *roles.predictions], options.labels, options.missing)

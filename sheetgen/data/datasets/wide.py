@@ -56,7 +56,7 @@ def read_wide(
         gold_labels = LabelColumn(joined.header, np.append(joined.codes, np.int32(GAP))[item_codes])
     is_repeated = item and item.n_texts + max(item.spellings[""] - 1, 0) < len(table)
     if is_repeated and not options.count_column:
-        notes.append(t("input.note.repeated_items", name=quoted(item)))
+        notes.append(t("read.note.repeated_items", name=quoted(item)))
     return Annotations(
         items=table.item_names(item, notes),
         labels=encoded.labels,
@@ -87,7 +87,7 @@ def _votes(
     codes = np.column_stack(encoded.codes[: len(columns)])
     rows, who = np.nonzero(codes != GAP)
     headers = [column.header for column in columns]
-    notes.append(t("input.note.annotators", headers=listed(headers)))
+    notes.append(t("read.note.annotators", headers=listed(headers)))
     if rows.size and encoded.categorical:
         notes += _odd_columns(every, encoded, options.is_measured)
     # People who laid out a column for each annotator expect to find it again.
@@ -104,9 +104,9 @@ def _odd_columns(
     columns_with = used.sum(axis=0)
     for column, own in zip(columns, used, strict=True):
         if not own.any():
-            yield t("input.note.empty_column", name=quoted(column))
+            yield t("read.note.empty_column", name=quoted(column))
         elif not is_measured and columns_with[own].max() == 1 and columns_with[~own].any():
-            yield t("input.note.disjoint", name=quoted(column))
+            yield t("read.note.disjoint", name=quoted(column))
 
 
 def _tally(
@@ -139,5 +139,5 @@ def _tally(
             fields = {"name": quoted(header), "labels": listed(encoded.labels)}
             raise table.refusal("input.label.count_outside", **fields)
         counts[:, position] += read_counts(column)
-    notes.append(t("input.note.counts", headers=listed(headers)))
+    notes.append(t("read.note.counts", headers=listed(headers)))
     return Tally(counts), encoded

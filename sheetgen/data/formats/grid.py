@@ -155,7 +155,7 @@ def _transposed(grid: TextGrid) -> TextGrid:
         kind="sheet",
         keys=0,
         covered={(column, row): text for (row, column), text in grid.covered.items()},
-        notes=(*grid.notes, *([t("input.note.hidden_turned")] if grid.hidden_columns else [])),
+        notes=(*grid.notes, *([t("read.note.hidden_turned")] if grid.hidden_columns else [])),
         hidden_rows=frozenset(),
         hidden_columns=frozenset(),
         is_transposed=True,

@@ -46,7 +46,7 @@ def read_sheets(
     _check_calculated(content, name, [grid for grid in kept if not grid.roles])
     kept = with_looks(kept, content, name)
     if skipped:
-        note = t("input.note.sheets", read=listed(g.title for g in kept), skipped=listed(skipped))
+        note = t("read.note.sheets", read=listed(g.title for g in kept), skipped=listed(skipped))
         kept[0] = replace(kept[0], notes=(note,))
     return kept if len(kept) > 1 else [replace(kept[0], title=stem)]
 

@@ -29,7 +29,7 @@ def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str, l
         encoding = _likeliest(sample)
         if not encoding.lower().startswith("utf"):
             words = quoted(sample[:400].decode(encoding, errors="ignore").strip())
-            notes.append(t("input.note.encoding", file=name, name=encoding, sample=words))
+            notes.append(t("read.note.encoding", file=name, name=encoding, sample=words))
     try:
         text = content.decode(encoding)
     except LookupError:

@@ -53,7 +53,7 @@ def without_side_notes(table: Table, named: Iterable[ColumnName | None]) -> Tabl
         is_sparse = sum(column.cells.count("") for column in side) > 0.3 * len(side) * len(table)
         if (is_short or (is_unheaded and is_sparse)) and used.isdisjoint(side):
             cell = table.grid.address(table.header_row, side[0].number)
-            note = t("input.note.beside", file=table.name, cell=cell)
+            note = t("read.note.beside", file=table.name, cell=cell)
             rows = zip(*(column.cells for column in columns[:cut]), strict=True)
             filled = [index for index, row in enumerate(rows) if any(row)]
             return replace(table, columns=columns[:cut], is_trimmed=True).take(filled, note)

@@ -268,7 +268,7 @@ def text_column(header: str, cells: Sequence[str], notes: list[str]) -> TextColu
         whole, cells = cells, list(map(_fitted, cells))
         if cut := [text for text, fitted in zip(whole, cells, strict=True) if text != fitted]:
             fields = {"name": quoted(header), "texts": listed(cut, 3), "limit": MAX_CELL_TEXT}
-            notes.append(t("input.note.cut", **fields))
+            notes.append(t("read.note.cut", **fields))
     are_words = min(cells, default="") >= "A"  # so none is empty or a number
     return TextColumn(header, list(cells if are_words else map(shown, cells)))
 

@@ -143,7 +143,7 @@ class _Found:
         for text in texts:
             del self.identities[text]
         if texts:
-            self.notes.append(t("input.note.na", values=listed(dict.fromkeys(map(tidy, texts)))))
+            self.notes.append(t("read.note.na", values=listed(dict.fromkeys(map(tidy, texts)))))
 
     def check_marks(self) -> None:
         """Among numbers, a * or a - is more often a gap than a label."""
@@ -287,6 +287,6 @@ def _merge_notes(meaning: dict[str, Label]) -> Iterator[str]:
         if text.replace(",", ".") != str(label).replace(",", "."):
             others.setdefault(label, []).append(text)
     for label, texts in list(others.items())[:MOST_NOTES]:
-        yield t("input.note.merged", spellings=listed(texts, 6), label=quoted(label))
+        yield t("read.note.merged", spellings=listed(texts, 6), label=quoted(label))
     if rest := list(others)[MOST_NOTES:]:
-        yield t("input.note.more_merged", labels=listed(rest))
+        yield t("read.note.more_merged", labels=listed(rest))

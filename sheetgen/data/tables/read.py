@@ -128,7 +128,7 @@ def _table(grid: TextGrid, options: ReadOptions, named: set[str]) -> Table:
     hidden = tuple(column for column in columns if column.number - 1 in grid.hidden_columns)
     notes = [*grid.notes, *body.notes]
     if hidden:
-        notes.append(t("input.note.hidden", file=grid.name, headers=listed(hidden)))
+        notes.append(t("read.note.hidden", file=grid.name, headers=listed(hidden)))
     shown = tuple(column for column in columns if column not in hidden)
     table = Table(
         grid.name,

@@ -67,7 +67,7 @@ class Body:
             raise InputError(t("input.header.empty", file=self.name, row=header_row))
         self._note("titles", self.numbers[: span.start])
         if not span:
-            self.notes.append(t("input.note.no_header", file=self.name))
+            self.notes.append(t("read.note.no_header", file=self.name))
         self.header = header_cells(self.rows[span.start : span.stop])
         self.header_row = self.numbers[span[-1]] if span else 0
         del self.rows[: span.stop], self.numbers[: span.stop]
@@ -130,7 +130,7 @@ class Body:
     def _note(self, key: str, numbers: list[int]) -> None:
         if numbers:
             rows = listed(numbers, quote=False)
-            self.notes.append(t(f"input.note.{key}", file=self.name, rows=rows))
+            self.notes.append(t(f"read.note.{key}", file=self.name, rows=rows))
 
 
 def _has_content(row: TextRow) -> bool:

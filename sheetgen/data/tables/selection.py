@@ -29,7 +29,7 @@ def selected(table: Table, options: TableOptions) -> Table:
         kept &= column.coded({text: key in wanted for text, key in column.identities.items()}) > 0
     if not kept.any():
         raise table.refusal("input.where.none")
-    note = t("input.note.where", file=table.name, n=np.count_nonzero(kept), total=len(table))
+    note = t("read.note.where", file=table.name, n=np.count_nonzero(kept), total=len(table))
     return replace(table.take(np.flatnonzero(kept).tolist(), note), is_trimmed=False)
 
 

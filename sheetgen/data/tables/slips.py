@@ -60,7 +60,7 @@ def slip_notes(
         code = labels.index(label)
         column, coded = next(pair for pair in zip(columns, codes, strict=True) if code in pair[1])
         place = column.place(int(np.argmax(coded == code)))
-        yield t("input.note.slip", place=place, value=quoted(label), n=uses[label], why=why)
+        yield t("read.note.slip", place=place, value=quoted(label), n=uses[label], why=why)
 
 
 def _suspicions(uses: dict[Label, int]) -> Iterator[tuple[Label, str]]:

@@ -43,7 +43,7 @@ def without_summaries(table: Table, is_sure: bool) -> Table:
     if not dropped.any():
         return table
     numbers = listed((table.rows[index] for index in np.flatnonzero(dropped).tolist()), quote=False)
-    note = t("input.note.totals", file=table.name, rows=numbers)
+    note = t("read.note.totals", file=table.name, rows=numbers)
     return replace(table.take(np.flatnonzero(~dropped).tolist(), note), is_trimmed=True)
 
 

@@ -245,7 +245,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
 def role_notes(item: object, roles: Mapping[str, Sequence[object]]) -> list[str]:
     """Which column names the items, and which have each role, under the key of its note."""
-    first = t("input.note.item", name=quoted(item)) if item else t("input.note.numbered")
+    first = t("read.note.item", name=quoted(item)) if item else t("read.note.numbered")
     shown = {key: listed(columns) for key, columns in roles.items() if columns}
     return [first, *(t(key, name=text, headers=text) for key, text in shown.items())]
 

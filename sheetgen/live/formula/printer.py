@@ -1,5 +1,7 @@
 """The text of a block's formulas. `$` follows from the axes, so that they fill across and down."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -96,7 +98,8 @@ class Printer(Struct, frozen=True):
         corners = self.corners(ref, axes)
         if not axes:
             return [Area(sheet, *map(int, corners))]
-        sides = (np.broadcast_to(side, shape).ravel().tolist() for side in corners)
+        zeros = np.zeros(shape, np.intp)
+        sides = ((side + zeros).ravel().tolist() for side in corners)
         return [Area(sheet, *found) for found in zip(*sides, strict=True)]
 
     def corners(self, ref: Ref, axes: Sequence[Axis]) -> _Corners:
@@ -255,7 +258,7 @@ def _pattern(
         ]
         piece = piece.reshape([sizes[a] if a else 1 for a in (part.each, part.down, part.across)])
         if count > 1 and piece.shape[:2] != (1, 1):
-            piece = np.broadcast_to(piece, (count, height, piece.shape[2]))
+            piece = piece.repeat(count // len(piece), 0).repeat(height // piece.shape[1], 1)
         return piece.reshape(-1, piece.shape[2])
 
     flat = (piece if isinstance(piece, str) else by_row_and_column(piece) for piece in pieces)

@@ -43,7 +43,11 @@ def references(expr: Expr) -> list[Ref]:
 
 
 def cells_read(block: Block) -> list[Ref]:
-    return references(block.content) if isinstance(block.content, Expr) else []
+    """Kept with the block, since each kind of tripwire asks."""
+    if (found := vars(block).get("cells read")) is None:
+        found = references(block.content) if isinstance(block.content, Expr) else []
+        vars(block)["cells read"] = found
+    return found
 
 
 def runs_along(ref: Ref, axis: Axis | None) -> bool:

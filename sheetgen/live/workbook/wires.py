@@ -18,7 +18,7 @@ from sheetgen.live.formula.columns import Frequency
 from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Ref, free_axes, let
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
-from sheetgen.live.formula.trees import references, runs_along
+from sheetgen.live.formula.trees import cells_read, references, runs_along
 from sheetgen.live.formula.tripwire import Tripwire
 from sheetgen.live.references import Area, column_letters, sheet_prefix
 from sheetgen.live.workbook.layout import Patch
@@ -40,7 +40,7 @@ class Wires:
         inputs = {patch.block: patch for patch in patches if _is_typed(patch)}
         followed: dict[Block, set[tuple[int, ...]]] = defaultdict(set)
         mirrors: dict[Block, set[_Wire]] = defaultdict(set)
-        for patch in patches:
+        for patch in (p for p in patches if any(c.block in inputs for c in cells_read(p.block))):
             # A list that users sort feeds nothing, and follows a cut with what is folded.
             is_guarded = patch.block in twins.folded or (patch.place.pinned and twins.folded)
             for cells, place in _reads(patch):

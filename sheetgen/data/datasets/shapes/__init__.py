@@ -74,5 +74,5 @@ def _as_wide(survey: Survey) -> WideColumns:
         check_same_unit(survey.table, core)
         check_categories(survey.table, core, survey.options)
     check_hidden_gold(survey)
-    notes = [t("input.note.computed", headers=listed(survey.computed))] if survey.computed else []
+    notes = [t("read.note.computed", headers=listed(survey.computed))] if survey.computed else []
     return WideColumns(survey.item, chosen_annotators(survey, groups), survey.gold, notes)

@@ -62,7 +62,7 @@ def _read(sources: list[OpenSource], gold_source: OpenSource | None, options: Sp
     documents = _documents(entries, raters, spelt, notes)
     if not any(document.marks for document in documents):
         raise InputError(t("spans.input.nothing_shared", file=file))
-    notes.insert(1, t("input.note.annotators", headers=listed(raters[: len(raters) - has_gold])))
+    notes.insert(1, t("read.note.annotators", headers=listed(raters[: len(raters) - has_gold])))
     notes[2:2] = [t("spans.input.gold", name=quoted(raters[-1]))] * has_gold
     spans = tabulate(documents, raters, has_gold, types, file)
     return replace(spans, notes=(*notes, *spans.notes))
@@ -122,7 +122,7 @@ def _types(
         chosen[written] = name if name in declared else names.setdefault(fold(name), name)
         if chosen[written] != name:
             notes.append(
-                t("input.note.merged", spellings=quoted(name), label=quoted(chosen[written]))
+                t("read.note.merged", spellings=quoted(name), label=quoted(chosen[written]))
             )
     types = declared or sorted({*chosen.values()}, key=lambda name: (fold(name), name))
     guard_size(file, "labels", len(types), MAX_LABELS)
