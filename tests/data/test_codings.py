@@ -45,6 +45,15 @@ def test_ticks_are_noticed_in_the_shortest_tables(mark, size):
     assert value(report, "percent_agreement") == pytest.approx(accuracy_score(one, two))
 
 
+@pytest.mark.parametrize("labels", [["yes", "no"], ["cat", "dog", "fox"]])
+def test_columns_that_spell_one_label_are_not_annotators(labels):
+    hot = {x: [int(n % len(labels) == k) for n in range(len(IDS))] for k, x in enumerate(labels)}
+    with pytest.raises(InputError, match="single label for each item"):
+        sheetgen.agreement({"id": IDS} | hot, write=False)
+    named = sheetgen.agreement({"id": IDS} | hot, annotators=labels, write=False)
+    assert value(named, "fleiss_kappa") == pytest.approx(-1 / (len(labels) - 1))
+
+
 def test_both_readings_of_ticks_run_as_printed(save, tmp_path):
     path = save(as_csv(columns(id=IDS, Ana=ticks(HIGH_A), Ben=ticks(HIGH_B))))
     with pytest.raises(DoubtfulInput) as caught:

@@ -20,9 +20,13 @@ def check_not_tallies(survey: Survey, group: list[DataColumn]) -> None:
     if size < FEW_ROWS or len(group) < 2 or not all(column.are_whole for column in group):
         return
     values = {value for column in group for value in column.values}
-    if are_named_annotators(group) or len(values - NO_ANSWER) < 3:
+    if are_named_annotators(group):
         return
     counts = np.nan_to_num(np.array([column.sample_numbers for column in group]))
+    if values == {0, 1} and size > SHORT_TABLE and np.mean(counts.sum(axis=0) == 1) >= 0.9:
+        raise survey.table.refusal("doubts.cause.one_hot", headers=listed(group))
+    if len(values - NO_ANSWER) < 3:
+        return
     is_fixed, has_zeros = _has_fixed_sum(counts), _has_zeros(counts)
     with np.errstate(all="ignore"):  # 1 if the columns exclude each other as far as they can
         rivalry = np.corrcoef(counts)[np.triu_indices(len(group), 1)].mean() * (1 - len(group))
