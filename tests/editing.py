@@ -6,7 +6,12 @@ from xml.sax.saxutils import escape
 from sheetgen.live.references import Area
 from sheetgen.readback.recalc.libreoffice import find_soffice
 
-FILTERS = {".xlsx": "Calc MS Excel 2007 XML", ".ods": "calc8", ".xls": "MS Excel 97"}
+FILTERS = {
+    ".xlsx": "Calc MS Excel 2007 XML",
+    ".ods": "calc8",
+    ".xls": "MS Excel 97",
+    ".html": "HTML (StarCalc)",
+}
 NO_QUESTIONS = 'createUnoService("com.sun.star.sheet.GlobalSheetSettings").ReplaceCellsWarning = 0'
 PROLOGUE = """
 Function Setting(key, value)

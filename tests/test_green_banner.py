@@ -11,13 +11,27 @@ import krippendorff
 import numpy as np
 import openpyxl
 import pytest
-from random_edits import CUTS, HARMLESS, MOVING, Edit, Editor, command, perform, typed, values_over
+from editing import edit_all
+from random_edits import (
+    BASIC,
+    CUTS,
+    HARMLESS,
+    MOVING,
+    Edit,
+    Editor,
+    command,
+    perform,
+    typed,
+    values_over,
+)
 from sklearn import metrics
 from workbook_kinds import BOOKS, KINDS, ROWS, build
 
 import sheetgen
 from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
+from sheetgen.live.workbook import theme
+from sheetgen.live.workbook.spec import Look
 from sheetgen.locales import t
 from sheetgen.readback.recalc.cells import same_value
 from sheetgen.readback.recalc.embedded import Calculator
@@ -325,6 +339,18 @@ def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
         calculator, shown = Calculator(book), book.stored.at(*cell)
         calculator.fill(str(Area.of(cell)), [shown + 0.25 if isinstance(shown, float) else 7.25])
         assert calculator.values().within(failed)[0], cell
+
+
+def test_a_banner_that_was_pasted_over_turns_red(tmp_path, libreoffice):
+    report = build("fleiss alone", tmp_path / "book.xlsx")
+    frozen = freeze("Summary!A1:H60")
+    edits = {"same": frozen, "edited": frozen + at("ClearContents", "Data!B6:B12")}
+    jobs = [(report.output, steps, tmp_path / f"{name}.html") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    pages = (target.read_text("utf-8").splitlines() for *_, target in jobs)
+    same, edited = (next(x for x in page if t("checks.all_pass") in x) for page in pages)
+    red = theme.LOOKS[Look.FAULT]["bg_color"]
+    assert red in edited and red not in same
 
 
 def test_of_many_items_the_dear_tables_are_locked_and_the_inputs_are_not(tmp_path):
