@@ -14,6 +14,9 @@ from sheetgen.readback.recalc.book import SavedBook
 from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Value, same_value
 from sheetgen.result import Figure
 
+_TEXT = re.compile(r'(?:"[^"]*")+')
+_CHOICE_OF_TEXTS = re.compile(r'=(?:IF\((?:[^,()]|\([^()]*\))+,"",)+""\)+')
+
 
 def read_figure(entry: FigureEntry, values: CellValues, identities: Identities) -> Figure:
     area = entry.place.now
@@ -47,7 +50,7 @@ def value_faults(book: SavedBook, values: CellValues, added: set[Address]) -> It
         value = stored if cell in added or isinstance(stored, ErrorValue) else values.at(*cell)
         if isinstance(value, ErrorValue):
             errors[value].append(cell)
-        elif not same_value(_trimmed(stored), _trimmed(value)):
+        elif not same_value(_as_meant(stored, book.formula(cell)), _trimmed(value)):
             stale.append(cell)
     for error, cells in errors.items():
         yield Fault.at("error", rectangles(cells), error=error)
@@ -72,6 +75,12 @@ def _suspects(book: SavedBook, values: CellValues) -> Iterator[Address]:
                 for column, (old, new) in enumerate(zip_longest(stored, computed), 1):
                     if (old != new or type(old) is ErrorValue) and (row, column) in formulas:
                         yield sheet, row, column
+
+
+def _as_meant(stored: Value, formula: str | None) -> Value:
+    """LibreOffice may read an empty text from an ods as 0, which a choice of texts never gave."""
+    is_lost = stored == 0 and _CHOICE_OF_TEXTS.fullmatch(_TEXT.sub('""', formula or ""))
+    return "" if is_lost else _trimmed(stored)
 
 
 def _trimmed(value: Value) -> Value:

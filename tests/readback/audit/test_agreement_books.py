@@ -7,10 +7,11 @@ from pathlib import Path
 
 import editing as do
 import pytest
-from workbook_kinds import build
+from workbook_kinds import BOOKS, build
 
 import sheetgen
 from sheetgen.live.references import Area
+from sheetgen.readback.recalc.libreoffice import Document
 
 pytestmark = pytest.mark.thorough
 
@@ -82,6 +83,16 @@ def test_a_new_workbook_is_sound(reports, name):
 @pytest.mark.parametrize("name", SOURCES)
 def test_saving_in_libreoffice_raises_no_alarm(reports, saved, name, form):
     assert_sound(saved / f"{name}.{form}", reports[name])
+
+
+def test_no_kind_of_workbook_has_a_fault_after_a_round_trip_through_ods(libreoffice, tmp_path):
+    paths = [build(name, tmp_path / f"{name}.xlsx").output for name in BOOKS]
+    files = [path.read_bytes() for path in paths]
+    for form, to in ("xlsx", "ods"), ("ods", "xlsx"):
+        documents = [Document(*both, form) for both in zip(paths, files, strict=True)]
+        files = libreoffice.convert(documents, to)
+    faults = {name: sheetgen.check(file).faults for name, file in zip(BOOKS, files, strict=True)}
+    assert faults == dict.fromkeys(BOOKS, ())
 
 
 def test_new_items_in_spare_rows_count(saved):

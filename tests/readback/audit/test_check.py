@@ -67,6 +67,22 @@ def test_a_stale_value_is_named(small, tmp_path, engine, request):
     assert report.figure("accuracy", "ann1").value == pytest.approx(4 / 6)
 
 
+@pytest.mark.parametrize(("cell", "kinds"), [("C1", []), ("D2", ["stale"])])
+def test_0_stands_for_an_empty_text_only_where_no_number_is_possible(small, tmp_path, cell, kinds):
+    """Summary!C1 chooses between two texts. Data!D2 gave 0 or 1 until its label was cleared."""
+
+    def plant(name, xml):
+        if name == DATA and cell == "D2":
+            xml = re.sub(r'<c r="B2".*?</c>', "", xml)
+        return re.sub(
+            rf'<c r="{cell}"[^>]*>(<f>IF.*?</f>).*?</c>', rf'<c r="{cell}">\1<v>0</v></c>', xml
+        )
+
+    faults = sheetgen.check(rewritten(small, tmp_path / "b.xlsx", plant)).faults
+    assert [fault.kind for fault in faults][:1] == kinds
+    assert not faults or "Data!D2" in faults[0].cells
+
+
 def test_a_stored_error_is_an_error_whatever_the_engine_finds(small, tmp_path):
     def plant(_, xml):
         return re.sub(r'<c r="B3">(<f>_xlfn.*?</f>)<v>1<', r'<c r="B3" t="e">\1<v>#REF!<', xml)

@@ -106,7 +106,7 @@ EDITS = {
     "manual.ods": (
         [do.stop_recalculating(), do.type_in("Data!B3", "B")],
         5 / 6,
-        {"stale": ("Data!D3", "'Item counts'!B3:C3", "Summary!B1:C1")},
+        {"stale": ("Data!D3", "'Item counts'!B3:C3", "Summary!B1")},
     ),
 }
 
