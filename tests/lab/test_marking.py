@@ -206,6 +206,30 @@ def test_workbooks_of_format_1_are_still_marked(tmp_path, kind):
     assert (mark.points, mark.review) == (20, [])
 
 
+@pytest.mark.parametrize("is_beside", [False, True])
+def test_the_formulas_of_an_earlier_handout_are_not_taken_for_stray_answers(tmp_path, is_beside):
+    """They lie elsewhere than today's, and openpyxl leaves them no value to tell them by."""
+    folder = Path(__file__).parent / "format-1" / "resampling"
+    book = openpyxl.load_workbook(folder / "solved.xlsx")
+    cells = (cell for row in book["Leave-one-out"].iter_rows() for cell in row)
+    accuracy = next(cell for cell in cells if '"undefined"' in str(cell.value))
+    beside = accuracy.offset(column=8)
+    beside.value, accuracy.value = accuracy.value if is_beside else None, None
+    book.save(tmp_path / "old.xlsx")
+    (mark,) = sheetgen.lab.mark(folder, tmp_path / "old.xlsx", output=tmp_path / "out").marks
+    assert losses(mark) == {"loo": (2 / 4, ["missing"])}  # one of the step's four quantities
+    listed = [f"'Leave-one-out'!{beside.coordinate}"] * is_beside
+    assert [entry.cells for entry in mark.review] == listed
+
+
+def test_the_checks_of_a_practice_handout_are_not_taken_for_stray_answers(tmp_path):
+    folder = pair(tmp_path / "lab", "resampling", lang="en", mode='"practice"')
+    handout = hand_out(folder)[0]
+    file = Work(handout | {"answers": handout["answers"][:-1]}).solve().save(tmp_path / "a.xlsx")
+    (mark,) = sheetgen.lab.mark(folder, file).marks
+    assert (list(losses(mark)), mark.review) == (["bootstrap"], [])
+
+
 def test_feedback_has_the_addresses_of_the_workbook_that_was_handed_out(tmp_path):
     """The first release's Adjudication table lies lower than today's."""
     folder = Path(__file__).parent / "format-1" / "annotation"

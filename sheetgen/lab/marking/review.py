@@ -2,17 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
 from sheetgen.data.cells import listed
 from sheetgen.data.model import GAP
+from sheetgen.errors import InputError
 from sheetgen.lab.marking.judge import Judge
 from sheetgen.lab.returns.labels import ReturnedLabels, labelled
 from sheetgen.lab.returns.values import is_number
-from sheetgen.live.references import Address
+from sheetgen.live.manifest import SHEET
+from sheetgen.live.references import Address, split_formula
 from sheetgen.locales import t
 from sheetgen.readback.audit.faults import rectangles
+from sheetgen.readback.audit.formulas import canonical
+from sheetgen.readback.manifest import read_manifest
+from sheetgen.readback.recalc.book import SavedBook
 
 _FEWEST_ALIKE = 8  # labels, below which one label throughout may be chance
 
@@ -77,8 +83,8 @@ def _answers_elsewhere(judge: Judge) -> list[Address]:
     searched = {v.cell[0] for v in missing if v.cell} | paper.added_sheets
     places = (place for place in paper.printer.places.values() if place.sheet in searched)
     ours.update((place.sheet, *at) for place in places for at in place.positions())
-    # The checks of practice mode are ours, and count entries.
-    ours.update(cell for cell in book.formula_cells() if "COUNTA(" in (paper.formula(cell) or ""))
+    with suppress(InputError):  # a damaged list of formulas leaves more for the teacher to see
+        ours.update(_handed_out(book))
     numbers: dict[Address, float] = {
         (sheet, row, column): value
         for sheet in searched
@@ -100,3 +106,12 @@ def _answers_elsewhere(judge: Judge) -> list[Address]:
         if due and 2 * ((wanted & held).total() + len(unknown)) >= len(due):
             return [*numbers, *unknown]
     return []
+
+
+def _handed_out(book: SavedBook) -> Iterator[Address]:
+    """The formulas that came with the workbook, wherever its release and its mode put them."""
+    for region in read_manifest(book.as_typed(SHEET), "").regions:
+        for cell in region.place.now.cells() if region.place.now else ():
+            shape, _ = split_formula(book.formula(cell) or "")
+            if canonical(tuple(shape)) == canonical(region.shape):
+                yield cell

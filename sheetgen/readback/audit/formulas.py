@@ -41,7 +41,7 @@ def _changes(
     on_sheet = book.formulas.get(area.sheet, Formulas())
     if region.has(on_sheet.within(area)):
         return
-    expected = _canonical(region.shape)
+    expected = canonical(region.shape)
     intact: References = {}
     empty = set()
     for position, formula in zip(area.positions(), on_sheet.within(area), strict=True):
@@ -49,7 +49,7 @@ def _changes(
         shape, references = split_formula(
             WATCHING if is_watching and BROKEN not in formula.upper() else formula
         )
-        if _canonical(tuple(shape)) == expected:
+        if canonical(tuple(shape)) == expected:
             intact[position] = references
         elif formula:
             yield "repointed" if BROKEN in formula.upper() else "replaced", position
@@ -63,7 +63,7 @@ def _changes(
 
 
 @lru_cache(maxsize=1024)
-def _canonical(shape: tuple[str, ...]) -> str:
+def canonical(shape: tuple[str, ...]) -> str:
     """A shape without what programs respell: spaces, letter case, prefixes, numbers, TRUE()."""
     text = _PIECE.sub(_respell, "\0".join(shape))
     return text.replace("TRUE()", "TRUE").replace("FALSE()", "FALSE")
