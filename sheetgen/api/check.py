@@ -8,7 +8,7 @@ from typing import IO, Any, Literal, get_args
 
 from sheetgen.data.limits import MAX_FILE_BYTES
 from sheetgen.errors import InputError
-from sheetgen.live.manifest import SHEET
+from sheetgen.live.manifest import SHEET, RegionEntry
 from sheetgen.locales import language, t
 from sheetgen.readback.audit.faults import Fault, rectangles
 from sheetgen.readback.audit.formulas import formula_faults
@@ -16,13 +16,16 @@ from sheetgen.readback.audit.identities import Identities
 from sheetgen.readback.audit.targets import SheetMoves
 from sheetgen.readback.audit.values import added_formulas, failed_checks, read_figure, value_faults
 from sheetgen.readback.manifest import read_manifest
+from sheetgen.readback.recalc.book import SavedBook
+from sheetgen.readback.recalc.cells import CellValues
 from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.engines import Upload, open_book, or_raise
 from sheetgen.readback.recalc.libreoffice import LibreOffice
-from sheetgen.readback.recalc.repeats import from_distinct_rows
 from sheetgen.result import Report
 
 EngineName = Literal["formualizer", "libreoffice"]
+_LONG_TABLE = 500  # rows
+_LOST = {"typed_over", "emptied"}
 
 
 @dataclass(frozen=True)
@@ -54,20 +57,15 @@ def check(
         manifest = read_manifest(opened.as_typed(SHEET), str(opened.path))
         added, moves = added_formulas(opened, manifest), SheetMoves.of(manifest)
         in_formulas = formula_faults(opened, manifest, moves)
-        values = None
-        # Formulas that are all as they were written form no circle.
-        if engine == "formualizer" and not (added or in_formulas or moves.sheets):
-            tables = [region.place.now for region in manifest.regions if region.place.now]
-            values = from_distinct_rows(opened, tables)
-        if values is None or (in_values := [*value_faults(opened, values, added)]):
-            if engine == "formualizer":
-                values = Calculator(opened).values()
-            else:
-                values = or_raise(LibreOffice().recalculate([opened])[0])
-            in_values = [*value_faults(opened, values, added)]
+        if engine == "libreoffice":
+            values = or_raise(LibreOffice().recalculate([opened])[0])
+        else:
+            # The formulas that are left form no circle if they are all as they were written.
+            changed = added or moves.sheets or {fault.kind for fault in in_formulas} - _LOST
+            values = _recalculated(opened, [] if changed else manifest.regions)
         identities = Identities(opened, manifest, values)
         figures = tuple(read_figure(entry, values, identities) for entry in manifest.figures)
-        faults = (*in_formulas, *in_values, *failed_checks(figures))
+        faults = (*in_formulas, *value_faults(opened, values, added), *failed_checks(figures))
         notes = []
         if moves.sheets:
             notes.append(t("check.note.moved", sheets=", ".join(sorted(moves.sheets))))
@@ -79,6 +77,15 @@ def check(
             if place.now
         }
         return CheckReport(opened.path, figures, inputs, tuple(notes), faults)
+
+
+def _recalculated(book: SavedBook, regions: list[RegionEntry]) -> CellValues:
+    tables, values = [region.place.now for region in regions if region.place.now], None
+    if any(len(table.rows) >= _LONG_TABLE for table in tables) and book.has_values:
+        from sheetgen.readback.recalc.repeats import from_distinct_rows  # it loads numpy
+
+        values = from_distinct_rows(book, tables, _LONG_TABLE)
+    return values or Calculator(book).values()
 
 
 def _file(book: object) -> Path | Upload:

@@ -11,6 +11,7 @@ from sheetgen.readback.audit.faults import Fault, FaultKind, rectangles
 from sheetgen.readback.audit.targets import References, SheetMoves, repointed
 from sheetgen.readback.recalc.book import SavedBook
 from sheetgen.readback.recalc.cells import Formulas
+from sheetgen.readback.recalc.package import copies
 
 _PIECE = re.compile(
     r'(?P<text>"[^"]*")|(?P<name>[^\W\d][\w.]*)|(?P<number>[\d.]*\d(?:E[-+]?\d+)?)|\s+',
@@ -41,10 +42,15 @@ def _changes(
     on_sheet = book.formulas.get(area.sheet, Formulas())
     if region.has(on_sheet.within(area)):
         return
+    formulas = dict(zip(area.positions(), on_sheet.within(area), strict=True))
+    models = {cell[1]: cell for cell, formula in formulas.items() if formula}
+    fills = {column: copies(formulas[cell], cell) for column, cell in models.items()}
+    if region.has(f or fills.get(cell[1], str)(cell) for cell, f in formulas.items()):
+        formulas = {cell: "" for cell, f in formulas.items() if not f}  # the others are as written
     expected = canonical(region.shape)
     intact: References = {}
     empty = set()
-    for position, formula in zip(area.positions(), on_sheet.within(area), strict=True):
+    for position, formula in formulas.items():
         is_watching = region.shape == (WATCHING,) and formula.startswith(WATCHING)
         shape, references = split_formula(
             WATCHING if is_watching and BROKEN not in formula.upper() else formula

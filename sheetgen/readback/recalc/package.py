@@ -125,7 +125,7 @@ class SheetFormulas:
         if kind == "shared" and formula == "=":
             formula = self._shared[self._formula["si"]](cell)
         elif kind == "shared":
-            self._shared[self._formula["si"]] = _copies(formula, cell)
+            self._shared[self._formula["si"]] = copies(formula, cell)
         elif kind == "array":
             self.arrays[Area.parse(self._formula["ref"])] = formula
         if formula != "=":
@@ -174,7 +174,7 @@ def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
     }
 
 
-def _copies(formula: str, origin: Position) -> Callable[[Position], str]:
+def copies(formula: str, origin: Position) -> Callable[[Position], str]:
     """What the formula at `origin` becomes in another cell."""
 
     @cache

@@ -1,28 +1,29 @@
-"""A long table repeats itself, so an engine can confirm its stored values from a few of its rows.
+"""A long table repeats itself, so an engine can recalculate it from a few of its rows.
 
-Two cells of a column are alike if they store the same value, and apply the same formula to equal
-stored values. Let an engine compute one cell of each kind and every other formula, while the cells
-that repeat them hold their stored values, and sums run over the distinct stored rows. If it finds
-nothing stale then, step by step from the inputs, a whole recalculation would find nothing either,
-as long as no formulas form a circle.
+Two cells of a column are alike if they apply the same formula to equal values. The engine computes
+one cell of each kind and every other formula, while the cells that repeat one hold its value, and
+sums run over the distinct rows. All that rests on what the long columns are taken to hold: their
+stored values at first, then what the engine found, until it finds just that. Then, step by step
+from the inputs, a whole recalculation would find the same, as long as no formulas form a circle.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import compress
 
+import numpy as np
 from msgspec.structs import replace
 
-from sheetgen.live.references import Area, split_formula
+from sheetgen.live.references import Address, Area, split_formula
 from sheetgen.readback.recalc.book import SavedBook
-from sheetgen.readback.recalc.cells import CellValues, Formulas, Value
+from sheetgen.readback.recalc.cells import CellValues, Formulas
+from sheetgen.readback.recalc.columns import CodedColumns, ColumnKey, Integers, kinds
 from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.package import with_formulas
 from sheetgen.readback.recalc.sums import SCRATCH, ShortSums
 
-_LONG_TABLE = 500  # rows
+_ROUNDS = 16
 _CALL = re.compile(r'"[^"]*"|([\w.]+)\(')
 _ROW_NUMBER = re.compile(r"(?<=[A-Z$])\d+(?=:|$)")
 # These see only the values that they are given, where ROW, say, sees their place.
@@ -31,65 +32,88 @@ _OF_VALUES = re.compile(
     "|SUM|SUMSQ|SUMPRODUCT|DEVSQ|AVERAGE|COUNT|COUNTA|COUNTIF|COUNTIFS"
 )
 
-_Columns = Callable[[str, int], Sequence[Value]]
+
+def from_distinct_rows(book: SavedBook, tables: Sequence[Area], long: int) -> CellValues | None:
+    """Every cell recalculated, or None if the values do not settle. `long` is a number of rows."""
+    columns, arrays = CodedColumns(book.stored), {area.sheet for area in book.arrays}
+    repeated, formulas = list[_Repeated](), dict[Address, str]()
+    for table in (table for table in tables if table.sheet not in arrays):
+        if len(table.rows) < long:
+            formulas |= {cell: book.formula(cell) or "" for cell in table.cells()}
+        else:
+            repeated += repeated_columns(book, table, columns)
+    calculator = Calculator(thinned(book, repeated))
+    sums = ShortSums(columns, calculator, long)
+    for _ in range(_ROUNDS):
+        if not sum(one.spread(calculator) for one in repeated):
+            sums.rewrite(formulas)
+            if columns.confirmed_by(values := calculator.values()):
+                return values
+    return None
 
 
-def from_distinct_rows(book: SavedBook, tables: Sequence[Area]) -> CellValues | None:
-    """Values that are right if they are all as stored. None for a book with no long table."""
-    if SCRATCH in book.formulas or all(len(table.rows) < _LONG_TABLE for table in tables):
-        return None
-    thinned = replace(
-        without_repeats(book, tables),
+class _Repeated:
+    """The formulas of one column of a table. Those that the engine computes are `live`."""
+
+    def __init__(self, book: SavedBook, area: Area, columns: CodedColumns) -> None:
+        self.column, self._columns = (area.sheet, area.left), columns
+        formulas = book.formulas[area.sheet].down(area.left, area.rows)
+        self.rows = np.fromiter(compress(area.rows, formulas), np.int64)
+        self._formulas = [*filter(None, formulas)]
+        self._inputs = _inputs(area.sheet, self._formulas)
+        self.live = np.zeros(len(self.rows), bool)
+        self.live[self._kinds()[0]] = True
+
+    def _kinds(self) -> tuple[Integers, Integers]:
+        read = (self._columns.read(column, rows) for column, rows in self._inputs)
+        return kinds([np.zeros_like(self.rows), *read])
+
+    def spread(self, calculator: Calculator) -> bool:
+        """Give each kind a live cell, and its value to the others. Whether any of those changed."""
+        models, kind = self._kinds()
+        models[kind[self.live]] = np.flatnonzero(self.live)
+        (sheet, column), codes = self.column, self._columns.read(self.column, self.rows)
+        due, woken = codes[models[kind]], np.zeros_like(self.live)
+        woken[models] = True
+        wrong = ~self.live & (due != codes)
+        self._columns.codes(self.column)[self.rows[wrong]] = due[wrong]
+        for n in np.flatnonzero(wrong | (woken & ~self.live)).tolist():
+            cell, value = (sheet, int(self.rows[n]), column), self._columns.values[due[n]]
+            if woken[n] or type(value) is tuple:
+                calculator.write(cell, self._formulas[n])
+                self.live[n] = True
+            else:
+                calculator.fill(str(Area.of(cell)), [value])
+        return bool(wrong.any())
+
+
+def repeated_columns(book: SavedBook, table: Area, columns: CodedColumns) -> Iterator[_Repeated]:
+    """Those of which half the cells can be spared."""
+    for left in table.columns:
+        with suppress(LookupError, ValueError):  # the formulas are unlike, or read beyond the sheet
+            results = columns.codes((table.sheet, left))[table.top : table.bottom + 1]
+            if 2 * len(set(results.tolist())) <= len(results):
+                one = _Repeated(book, table._replace(left=left), columns)
+                yield from [one] if one.live.mean() <= 1 / 2 else []
+
+
+def thinned(book: SavedBook, repeated: Sequence[_Repeated]) -> SavedBook:
+    """With their live formulas alone, and an empty sheet for the sums."""
+    spared: dict[str, dict[int, set[int]]] = {}  # rows, by sheet and column
+    for one in repeated:
+        sheet, column = one.column
+        spared.setdefault(sheet, {}).setdefault(column, set()).update(one.rows[~one.live].tolist())
+    left = {sheet: book.formulas[sheet].without(rows) for sheet, rows in spared.items()}
+    return replace(
+        book,
+        xlsx=with_formulas(book.xlsx, left) if left else book.xlsx,
         formulas={**book.formulas, SCRATCH: Formulas()},
         stored=CellValues({**book.stored.sheets, SCRATCH: []}),
     )
-    calculator = Calculator(thinned)
-    sums, arrays = ShortSums(book, calculator, _LONG_TABLE), {area.sheet for area in book.arrays}
-    for table in tables:
-        if len(table.rows) < _LONG_TABLE and table.sheet not in arrays:
-            for cell in table.cells():
-                sums.rewrite(cell)
-    return calculator.values()
 
 
-def without_repeats(book: SavedBook, tables: Iterable[Area]) -> SavedBook:
-    """The book with one formula left of each kind of cell in `tables`."""
-
-    @cache
-    def stored(sheet: str, column: int) -> Sequence[Value]:
-        """By row number."""
-        values = [None, *map(itemgetter(column - 1), book.stored.sheets[sheet])]
-        if bool in set(map(type, values)):
-            return [(v,) if type(v) is bool else v for v in values]  # type: ignore[misc]
-        return values
-
-    arrays = {area.sheet for area in book.arrays}
-    spared: dict[str, dict[int, set[int]]] = defaultdict(dict)  # rows, by sheet and column
-    for table in tables:
-        if len(table.rows) >= _LONG_TABLE and table.sheet not in arrays:
-            for column in table.columns:
-                formulas = book.formulas[table.sheet].down(column, table.rows)
-                if kept := _one_of_each(table._replace(left=column), formulas, stored):
-                    spared[table.sheet].setdefault(column, set()).update(set(table.rows) - kept)
-    thinned = {sheet: book.formulas[sheet].without(rows) for sheet, rows in spared.items()}
-    return replace(book, xlsx=with_formulas(book.xlsx, thinned)) if thinned else book
-
-
-def _one_of_each(column: Area, formulas: list[str], stored: _Columns) -> set[int] | None:
-    """A row for each kind of cell in the first column, if that spares half its cells."""
-    try:
-        results = stored(column.sheet, column.left)[column.top : column.bottom + 1]
-        if None in results or 2 * len(set(results)) > len(formulas):
-            return None
-        inputs = _inputs(column.sheet, formulas, stored)
-        kinds = dict(zip(zip(results, *inputs, strict=True), column.rows, strict=True))
-    except (LookupError, ValueError):  # the formulas are unlike, or read beyond what is stored
-        return None
-    return set(kinds.values()) if 2 * len(kinds) <= len(formulas) else None
-
-
-def _inputs(home: str, formulas: list[str], stored: _Columns) -> list[Sequence[Value]]:
-    """For each cell that the first formula reads and the others do not, what each formula reads.
+def _inputs(home: str, formulas: list[str]) -> list[tuple[ColumnKey, Integers]]:
+    """For each cell that the first formula alone reads: its column, and each formula's row there.
 
     Raises ValueError unless they differ only by the row of references that lie within one row.
     """
@@ -119,7 +143,7 @@ def _inputs(home: str, formulas: list[str], stored: _Columns) -> list[Sequence[V
         raise ValueError
     inputs = []
     for start, areas in enumerate(moving.values(), 1):
-        pick = itemgetter(*map(int, pieces[start::step]))
+        numbers = np.array(pieces[start::step], np.int64)
         read = {(area.sheet or home, column) for area in areas for column in area.columns}
-        inputs += [pick(stored(*column)) for column in read]
+        inputs += [(column, numbers) for column in read]
     return inputs

@@ -1,3 +1,4 @@
+import importlib
 import io
 import random
 import re
@@ -8,20 +9,14 @@ import pytest
 import xlsxwriter
 
 import sheetgen
-from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
-from sheetgen.readback.audit.values import value_faults
-from sheetgen.readback.manifest import read_manifest
 from sheetgen.readback.recalc import repeats
+from sheetgen.readback.recalc.columns import CodedColumns
 from sheetgen.readback.recalc.engines import Upload, open_book
 from sheetgen.readback.recalc.sums import SCRATCH
 
 ROWS = range(1, 13)
-
-
-@pytest.fixture(autouse=True)
-def every_table_is_long(monkeypatch):
-    monkeypatch.setattr(repeats, "_LONG_TABLE", 12)
+CHECK = importlib.import_module("sheetgen.api.check")
 
 
 def rewritten(xlsx, change):
@@ -34,16 +29,25 @@ def rewritten(xlsx, change):
     return copy.getvalue()
 
 
-def rows_left(inputs, formulas, results=(0,) * 12, change=lambda _, xml: xml):
-    """The rows of column B that keep their formula."""
+def book_of(inputs, *columns, change=lambda _, xml: xml):
+    """`inputs` in column A, then columns of formulas, each with the value that it stores."""
     with xlsxwriter.Workbook(file := io.BytesIO()) as workbook:
         sheet = workbook.add_worksheet("S")
         sheet.write_column(0, 0, inputs)
-        for row, (formula, result) in enumerate(zip(formulas, results, strict=True)):
-            sheet.write_formula(row, 1, formula, None, result)
-    book = open_book(Upload(Path("b.xlsx"), rewritten(file.getvalue(), change)))
-    thinned = repeats.without_repeats(book, [Area.parse("S!B1:B12")])
-    left = open_book(Upload(book.path, thinned.xlsx))
+        for column, cells in enumerate(columns, 1):
+            for row, (formula, result) in enumerate(cells):
+                if formula:
+                    sheet.write_formula(row, column, formula, None, result)
+                else:
+                    sheet.write(row, column, result)
+    return open_book(Upload(Path("b.xlsx"), rewritten(file.getvalue(), change)))
+
+
+def rows_left(inputs, formulas, change=lambda _, xml: xml):
+    """The rows of column B that keep their formula."""
+    book = book_of(inputs, [(formula, 0) for formula in formulas], change=change)
+    repeated = repeats.repeated_columns(book, Area.parse("S!B1:B12"), CodedColumns(book.stored))
+    left = open_book(Upload(book.path, repeats.thinned(book, [*repeated]).xlsx))
     assert left.stored == book.stored
     assert left.formulas["S"].items() <= book.formulas["S"].items()
     return [row for row, _ in left.formulas["S"]]
@@ -53,16 +57,15 @@ def filled(formula):
     return [formula.format(row) for row in ROWS]
 
 
-def test_one_formula_is_left_for_each_input_and_result():
+def test_one_formula_is_left_for_each_input():
     formulas = filled('=IF(A{0}<A$1,"&",S!A{0})')
-    assert rows_left([1, 2] * 6, formulas) == [11, 12]
-    assert rows_left([1, 2] * 6, formulas, [0, 0, 7, *[0] * 9]) == [3, 11, 12]
-    assert rows_left([True, "1", None, 0, *[1] * 8], formulas) == [1, 2, 3, 4, 12]
+    assert rows_left([1, 2] * 6, formulas) == [1, 2]
+    assert rows_left([True, "1", None, 0, *[1] * 8], formulas) == [1, 2, 3, 4, 5]
 
 
 def test_the_rows_that_a_sorted_table_reads_are_followed():
     formulas = [f"=SUM(A${13 - row}:A${13 - row})" for row in ROWS]
-    assert rows_left([5, 6, *[1] * 10], formulas) == [10, 11, 12]
+    assert rows_left([5, 6, *[1] * 10], formulas) == [1, 11, 12]
 
 
 def test_shared_formulas_are_written_out():
@@ -70,7 +73,7 @@ def test_shared_formulas_are_written_out():
         xml = xml.replace("<f>A1+1</f>", '<f t="shared" ref="B1:B12" si="0">A1+1</f>')
         return re.sub(r"<f>A\d+\+1</f>", '<f t="shared" si="0"/>', xml)
 
-    assert rows_left([1, 2] * 6, filled("=A{}+1"), change=shared) == [11, 12]
+    assert rows_left([1, 2] * 6, filled("=A{}+1"), change=shared) == [1, 2]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +100,8 @@ def test_equal_inputs_do_not_make_repeats_of_other_formulas(formulas):
         ("=SUMPRODUCT(B1:B12/SUM(B1:B12))", 1, 0),
         ("=SUMPRODUCT(B1:B12*B1:C1)", 30 * 3, 0),
         ("=SUMPRODUCT(B1:B12,C1:C12)", 2 * 21 + 3 * 57, 0),
+        ('=COUNTIFS(A1:A12,"x",B1:B12,">2")+COUNTIFS(A1:A12,A1,B1:B12,3)', 3 + 0, 3),
+        ('=COUNTIFS(A1:A12,"",B1:B12,3)+10*COUNTIFS(A1:A12,"<>x",B1:B12,"<9")', 3 + 90, 3),
     ],
 )
 def test_a_sum_of_products_is_taken_over_the_distinct_rows(formula, value, rows_typed):
@@ -108,9 +113,51 @@ def test_a_sum_of_products_is_taken_over_the_distinct_rows(formula, value, rows_
             sheet.write_column(0, column, cells)
         sheet.write_formula("D1", formula)
     book = open_book(Upload(Path("b.xlsx"), file.getvalue()))
-    values = repeats.from_distinct_rows(book, [Area.parse("S!D1"), Area.parse("S!E1:E12")])
+    values = repeats.from_distinct_rows(book, [Area.parse("S!D1"), Area.parse("S!E1:E12")], 12)
     assert values["S!D1"] == pytest.approx(value)
     assert sum(any(row) for row in values.sheets[SCRATCH]) == rows_typed
+
+
+@pytest.mark.parametrize("row", [1, 6, 12])
+@pytest.mark.parametrize(
+    ("fault", "doubles", "total"),
+    [
+        ("none", 2, 12 * 3),
+        ("input", 10, 11 * 3 + 11),
+        ("stored", 2, 12 * 3),
+        ("typed", 5, 11 * 3 + 6),
+        ("all stored", 2, 12 * 3),
+    ],
+)
+def test_a_wrong_cell_is_followed_down_to_the_sums(fault, doubles, total, row):
+    """Each row has 1, then its double, then that plus 1. One of them is changed to 5."""
+    inputs, second = [1] * 12, [(formula, 2) for formula in filled("=2*A{}")]
+    if fault == "input":
+        inputs[row - 1] = 5
+    elif fault == "all stored":
+        second = [(formula, 5) for formula, _ in second]
+    elif fault != "none":
+        second[row - 1] = second[row - 1][0] * (fault == "stored"), 5
+    third = [(formula, 3) for formula in filled("=B{}+1")]
+    book = book_of(inputs, second, third, [("=SUMPRODUCT(C1:C12)", 36)])
+    values = repeats.from_distinct_rows(
+        book, [*map(Area.parse, ["S!C1:C12", "S!B1:B12", "S!D1"])], 12
+    )
+    assert values.within(Area.parse("S!B1:B12")) == [doubles if n == row else 2 for n in ROWS]
+    assert values["S!D1"] == total
+
+
+def test_an_error_reaches_every_cell_that_repeats_it():
+    book = book_of([0] * 12, [(formula, 1) for formula in filled("=1/A{}")])
+    column = Area.parse("S!B1:B12")
+    values = repeats.from_distinct_rows(book, [column], 12)
+    assert [*map(str, values.within(column))] == ["#DIV/0!"] * 12
+
+
+def test_a_change_that_runs_down_a_column_is_left_to_a_whole_recalculation():
+    """Each cell repeats the one above, so that it would take a round for each row."""
+    book = book_of([], [("", 1), *((f"=B{row}", 0) for row in range(1, 99))])
+    assert repeats.from_distinct_rows(book, [Area.parse("S!B2:B99")], 12) is None
 
 
 @pytest.mark.parametrize("only", [["fleiss"], pytest.param(None, marks=pytest.mark.thorough)])
@@ -120,30 +167,27 @@ def test_check_finds_what_a_whole_recalculation_finds(only, tmp_path, monkeypatc
     (tmp_path / "labels.csv").write_text("ann1,ann2,ann3,gold\n" + labels)
     xlsx = sheetgen.agreement(tmp_path / "labels.csv", gold="gold", only=only).output.read_bytes()
     parts = zipfile.ZipFile(io.BytesIO(xlsx))
-    number = re.compile(r'(?:</f>|<c r="[B-E]\d+" s="\d+" t="s">)<v>(\d+)</v>')
+    number = re.compile(r'(?:(<f>[^<]*</f>)|(<c r="[B-E]\d+" s="\d+" t="s">))<v>(\d+)</v>')
     long = [name for name in parts.namelist() if parts.read(name).count(b"<row ") > 60]
-    long = [name for name in long if b">sheetgen<" not in parts.read(name)]
+    long = [name for name in long if b"ROWS(" not in parts.read(name)]
 
-    def one_value_changed(name, xml):
-        found = [*number.finditer(xml)]
-        if name != part or not found:
-            return xml
-        one = draw.choice(found)
-        return xml[: one.start(1)] + str(int(one[1]) ^ 1) + xml[one.end(1) :]
+    def changed(part, is_typed):
+        def change(name, xml):
+            if name != part or not (found := [*number.finditer(xml)]):
+                return xml
+            one = draw.choice(found)
+            opening = one[2] or ("" if is_typed else one[1])
+            return f"{xml[: one.start()]}{opening}<v>{int(one[3]) ^ 1}</v>{xml[one.end() :]}"
 
-    books = [xlsx]
-    for part in long * 2:  # noqa: B007
-        books.append(rewritten(xlsx, one_value_changed))
-    book = open_book(Upload(Path("b.xlsx"), xlsx))
-    tables = [region.place.now for region in read_manifest(book.as_typed(SHEET), "").regions]
-    assert repeats.without_repeats(book, tables) is not book
-    values = repeats.from_distinct_rows(book, tables)
-    assert not [*value_faults(book, values, set())]  # or every check would take the long way
-    quickly = [sheetgen.check(book) for book in books]
-    monkeypatch.setattr(repeats, "_LONG_TABLE", 1000)
+        return rewritten(xlsx, change)
+
+    books = [xlsx, *(changed(part, is_typed) for part in long for is_typed in (False, True))]
     in_full = [sheetgen.check(book) for book in books]
-    assert [report.faults for report in quickly] == [report.faults for report in in_full]
+    monkeypatch.setattr(CHECK, "_LONG_TABLE", 12)
+    monkeypatch.delattr(CHECK, "Calculator")  # so that none takes the long way
+    quickly = [sheetgen.check(book) for book in books]
     assert not quickly[0].faults
     assert sum(bool(report.faults) for report in quickly) > len(long)
-    values = [[figure.value for figure in reports[0].figures] for reports in (quickly, in_full)]
-    assert values[0] == pytest.approx(values[1])
+    for quick, full in zip(quickly, in_full, strict=True):
+        assert quick.faults == full.faults
+        assert [f.value for f in quick.figures] == pytest.approx([f.value for f in full.figures])
