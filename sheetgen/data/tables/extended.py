@@ -5,9 +5,9 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import accumulate
+from functools import cache, cached_property
 
+import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.data.cells import EXACT_DIGITS, parse_number, quoted, shown
@@ -63,41 +63,45 @@ class Extended:
     def __init__(self, table: Table, columns: Mapping[str, Sequence[object]]) -> None:
         self._table, self._grid, self._headers = table, table.grid, list(columns)
         self._first_row = 0 if table.grid.kind == "records" else 1
-        self._items = [row - self._first_row for row in table.rows]
-        added = zip(*columns.values(), strict=True)
-        self._added: dict[int, tuple[object, ...]] = dict(zip(self._items, added, strict=True))
-        self._header = table.header_row - 1
-        if table.header_row:
-            self._added[self._header] = tuple(self._headers)
-        widths = [*map(len, self._grid.rows)]
-        self._width = max(map(widths.__getitem__, self._added))
+        self._columns, self._header = columns.values(), table.header_row - 1
+        self._items = np.fromiter(table.rows, np.intp) - self._first_row
+        widths = np.fromiter(map(len, self._grid.rows), np.intp)
+        header_width = widths[self._header] if table.header_row else 0
+        self._width = max(widths[self._items].max(), header_width)
         # R gives its row names no header, so that its first line is one cell short.
-        is_short = table.header_row and widths[self._header] < self._width
+        is_short = table.header_row and header_width < self._width
         self._has_row_names = bool(is_short and self._grid.rows[self._header][0].strip()) and (
             not table.columns[0].written
         )
-        # How many empty cells bring each row up to the new columns.
-        self._gaps = [self._width - width for width in widths]
+        self._gaps = self._width - widths  # the empty cells that bring a row up to the new columns
         if self._has_row_names:
             self._gaps[self._header] = 0
+
+    @cached_property
+    def _added(self) -> dict[int, Sequence[object]]:
+        added = zip(self._items.tolist(), zip(*self._columns, strict=True), strict=True)
+        return dict([*added, (self._header, self._headers)] if self._table.header_row else added)
 
     def as_original(self, original: Delimited) -> bytes:
         """The file's own text, encoding, quotes and line ends, with cells at the end of rows."""
         text, delimiter = original.content.decode(original.encoding), original.delimiter
         body, rows = text.removesuffix("\x1a"), self._grid.rows
-        pieces = [*_LINE_END.split(body), text[len(body) :]]  # each line, and then its end
-        # A quoted cell may go on over several lines.
-        lines_before = [0, *accumulate(1 + "".join(row).count("\n") for row in rows)]
-        last = lines_before[-2]
-        self._check_closed("".join(pieces[2 * last :]), last + 1, delimiter)
+        (lines, ends), last_lines = _lines(body), np.arange(len(rows))
+        if '"' in body:  # a quoted cell may go on over several lines
+            last_lines += np.cumsum(["".join(row).count("\n") for row in rows])
+            last = last_lines[-2] + 1
+            self._check_closed("\n".join(lines[last:]), last + 1, delimiter)
 
-        @cache
-        def ending(gaps: int, added: tuple[object, ...], line_end: str) -> str:
-            return delimiter.join([*[""] * (1 + gaps), *map(str, added)]) + line_end
+        def ending(gaps: int, *added: object) -> str:
+            return delimiter.join([*[""] * (1 + gaps), *map(str, added)])
 
-        for number, added in self._added.items():
-            end = 2 * lines_before[number + 1] - 1
-            pieces[end] = ending(self._gaps[number], added, pieces[end])
+        endings = np.full(len(lines), "", object)
+        gaps = self._gaps[self._items].tolist()
+        endings[last_lines[self._items]] = [*map(cache(ending), gaps, *self._columns)]
+        if self._table.header_row:
+            endings[last_lines[self._header]] = ending(self._gaps[self._header], *self._headers)
+        pieces = [text[len(body) :]] * (3 * len(lines) + 1)
+        pieces[:-1:3], pieces[1::3], pieces[2::3] = lines, endings.tolist(), ends
         return "".join(pieces).encode(original.encoding)
 
     def _check_closed(self, last_row: str, line: int, delimiter: str) -> None:
@@ -118,7 +122,7 @@ class Extended:
             keys, kept = [*own, *self._headers], list(range(len(own)))
         records = (
             dict(zip(keys, [*(values[row][k] for k in kept), *self._added[row]], strict=True))
-            for row in self._items
+            for row in self._items.tolist()
         )
         lines = (json.dumps(record, ensure_ascii=False, default=str) for record in records)
         return "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
@@ -141,7 +145,7 @@ class Extended:
         for position in range(self._width):
             texts = {
                 number: row[position]
-                for number in self._items
+                for number in self._items.tolist()
                 if position < len(row := self._grid.rows[number]) and row[position]
             }
             numbers = {number: _exact_number(text) for number, text in texts.items()}
@@ -155,6 +159,16 @@ class Extended:
             shift = [""] * (self._has_row_names and number == self._header)
             added = self._added.get(number, ())
             yield [*shift, *row, *[""] * (self._gaps[number] if added else 0), *added]
+
+
+def _lines(text: str) -> tuple[list[str], list[str]]:
+    """Each line, and its end. Most files have one kind of end, which is far quicker to split at."""
+    end = "\r\n" if "\r" in text else "\n"
+    lines = text.split(end)
+    if text.count("\r") + text.count("\n") == len(end) * (len(lines) - 1):
+        return lines, [*[end] * (len(lines) - 1), ""]
+    pieces = _LINE_END.split(text)
+    return pieces[::2], [*pieces[1::2], ""]
 
 
 def _exact_number(text: str) -> float | None:

@@ -23,6 +23,7 @@ FILES = {
     "French Excel": ("id;durée;gold«;fold»\r\na;1,50;é«;1»\r\nb;2,0;è«;2»\r\n", "cp1252"),
     "byte order mark": ("\ufeffid,gold«,fold»\r\na,é«,1»\r\nb,€«,2»\r\n", "utf-8"),
     "UTF-16": ("id\tgold«\tfold»\r\na\té«\t1»\r\nb\tŋ«\t2»\r\n", "utf-16"),
+    "mixed line ends": ("id,gold«,fold»\ra,x«,1»\r\r\nb,y«,2»\n\r\n", "utf-8"),
     "line breaks": ('id,text«,fold»\r\na,"one\r\n\ntwo"«,1»\r\nb,x\u2028y\x0c«,2»\r\n', "utf-8"),
     "title, gap and total": (
         "My study\n\nid,x,gold«,fold»\na,1,u«,1»\n\nb,2,v«,2»\nc,2,v«,3»\nTotal,5,\n",
