@@ -1,6 +1,7 @@
 """Untidy returns, and what happens when the embedded engine is not to be believed."""
 
 import csv
+import random
 import re
 import shutil
 import zipfile
@@ -9,7 +10,18 @@ from pathlib import Path
 import openpyxl
 import pytest
 from books import stored
-from lab.students import FIRST, GOLD, Work, by_name, configure, hand_out, losses, pair, start
+from lab.students import (
+    FIRST,
+    GOLD,
+    Work,
+    by_name,
+    configure,
+    hand_out,
+    losses,
+    pair,
+    resave,
+    start,
+)
 
 import sheetgen
 from sheetgen.live.references import Area
@@ -228,6 +240,20 @@ def test_the_checks_of_a_practice_handout_are_not_taken_for_stray_answers(tmp_pa
     file = Work(handout | {"answers": handout["answers"][:-1]}).solve().save(tmp_path / "a.xlsx")
     (mark,) = sheetgen.lab.mark(folder, file).marks
     assert (list(losses(mark)), mark.review) == (["bootstrap"], [])
+
+
+def test_distances_that_would_tie_on_other_data_cost_a_right_paper_nothing(tmp_path, libreoffice):
+    folder = pair(tmp_path / "lab", "resampling", lang="en", items_per_student=15)
+    configure(folder, students=6)
+    draw = random.Random(1)
+    rows = (
+        f"{v},0.{draw.randint(1, 4)},0.{draw.randint(1, 4)}" for v in ["bat", "bet", "bit"] * 30
+    )
+    (folder / "vowels.csv").write_text("\n".join(["vowel,F1,F2", *rows]))
+    files = [Work(h).solve().save(tmp_path / f"{n}.xlsx") for n, h in enumerate(hand_out(folder))]
+    resave(libreoffice, files)
+    marks = sheetgen.lab.mark(folder, *files).marks
+    assert [(mark.points, mark.review) for mark in marks] == [(20, [])] * 6
 
 
 def test_feedback_has_the_addresses_of_the_workbook_that_was_handed_out(tmp_path):

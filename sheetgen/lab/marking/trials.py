@@ -32,9 +32,11 @@ def trial(paper: Paper, reading: PaperValues, unusable: Set[Address], number: in
         if reading.missed_partners and block is exercise.lesson.labels["votes"]:
             gaps[:, reading.missed_partners] = False  # or no formula would have a figure to give
         data[block] = np.where(gaps, cells, as_cells(labels).reshape(cells.shape))
-    for block in exercise.lesson.numbers.values() if number else ():
-        cells = data[block]
-        data[block] = cells.ravel()[draw.sample(range(cells.size), cells.size)].reshape(cells.shape)
+    for name, block in exercise.lesson.numbers.items() if number else ():
+        drawn = draw.sample(data[block].ravel().tolist(), data[block].size)
+        if name == "features":  # or distances would tie, and each program's last digit decide
+            drawn = [x * draw.uniform(1, 1.001) if isinstance(x, float) else x for x in drawn]
+        data[block] = as_cells(drawn).reshape(data[block].shape)
     data |= {
         block: Evaluator(data).values(source) for block, source in exercise.lesson.echoes.items()
     }
