@@ -7,6 +7,7 @@ from sheetgen.lab.returns.paper import Paper
 from sheetgen.lab.returns.values import PaperValues
 from sheetgen.live.formula.expression import Block
 from sheetgen.live.references import Address, shifted, split_formula
+from sheetgen.readback.recalc.cells import joined
 from sheetgen.readback.recalc.embedded import Calculator
 
 Anchoring = dict[str, tuple[int, ...]]  # whether each reference moves down, and across
@@ -45,11 +46,8 @@ def missing_anchors(
 def _copied(paper: Paper, source: Address, target: Address, anchoring: Anchoring) -> str:
     shape, references = split_formula(paper.formula(source) or "")
     down, across = target[1] - source[1], target[2] - source[2]
-    moves = (anchoring.get(text, (1, 1)) for text in references)
-    moved = (
-        shifted(text, down * r, across * c) for text, (r, c) in zip(references, moves, strict=True)
-    )
-    return "".join(before + text for before, text in zip(shape, [*moved, ""], strict=True))
+    moves = ((text, anchoring.get(text, (1, 1))) for text in references)
+    return joined(shape, (shifted(text, down * r, across * c) for text, (r, c) in moves))
 
 
 def _is_copy(paper: Paper, source: Address | None, target: Address | None) -> bool:
@@ -73,7 +71,7 @@ def _can_be_anchored(
     ways = product(product((0, 1), repeat=2), repeat=len(loose))
     anchorings = [dict(zip(loose, way, strict=True)) for way in ways]
     versions, sheet = list(reading.versions(block, block)), source[0]
-    spare = max(cell[1] for cell in paper.book.formulas[sheet]) + _SPARE_COLUMNS
+    spare = paper.book.formulas[sheet].extent[1] + _SPARE_COLUMNS
     # A wrong cell that is due more than 0 rules out the most.
     for n in sorted(copies, key=lambda n: (reading.fit(block)[n], not versions[0][n])):
         target = cells[n]

@@ -10,7 +10,6 @@ from sheetgen.live.references import BROKEN, Address, Area, Position, split_form
 from sheetgen.readback.audit.faults import Fault, FaultKind, rectangles
 from sheetgen.readback.audit.targets import References, SheetMoves, repointed
 from sheetgen.readback.recalc.book import SavedBook
-from sheetgen.readback.recalc.cells import Formulas
 from sheetgen.readback.recalc.package import copies
 
 _PIECE = re.compile(
@@ -39,13 +38,12 @@ def formula_faults(book: SavedBook, manifest: Manifest, moves: SheetMoves) -> li
 def _changes(
     book: SavedBook, region: RegionEntry, area: Area, moves: SheetMoves
 ) -> Iterator[tuple[FaultKind, Position]]:
-    on_sheet = book.formulas.get(area.sheet, Formulas())
-    if region.has(on_sheet.within(area)):
+    if region.has(book.within(area)):
         return
-    formulas = dict(zip(area.positions(), on_sheet.within(area), strict=True))
+    formulas = dict(zip(area.positions(), book.within(area), strict=True))
     models = {cell[1]: cell for cell, formula in formulas.items() if formula}
-    fills = {column: copies(formulas[cell], cell) for column, cell in models.items()}
-    if region.has(f or fills.get(cell[1], str)(cell) for cell, f in formulas.items()):
+    fills = {cell[1]: copies(formulas[cell], cell) for cell in models.values()}
+    if region.has(f or fills[cell[1]](cell) for cell, f in formulas.items() if cell[1] in fills):
         formulas = {cell: "" for cell, f in formulas.items() if not f}  # the others are as written
     expected = canonical(region.shape)
     intact: References = {}
@@ -143,8 +141,7 @@ def _misaligned(book: SavedBook, manifest: Manifest) -> Iterator[Address]:
 
 def _rows_read(book: SavedBook, region: Area) -> list[Area]:
     """The references of a region that lie within one row."""
-    formulas = book.formulas.get(region.sheet, Formulas()).within(region)
-    references = {reference for formula in formulas for reference in split_formula(formula)[1]}
+    references = {cells for formula in book.within(region) for cells in split_formula(formula)[1]}
     return [
         area._replace(sheet=area.sheet or region.sheet)
         for area in map(Area.parse, references)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from sheetgen.live.manifest import Manifest, RegionEntry, digest
 from sheetgen.live.references import Area, Position, sheet_of, shifted, with_sheet
+from sheetgen.readback.recalc.cells import joined
 
 _BRACKET = re.compile(r'"[^"]*"|([\w.]*)\(|\)')
 _OF_CELLS = {"", "IF", "IFERROR", "ABS", "AND", "OR", "EXACT", "SQRT", "ISTEXT", "ISNUMBER"}
@@ -55,11 +56,7 @@ def repointed(
 
 
 def _is_as_written(region: RegionEntry, references: References) -> bool:
-    formulas = (
-        "".join(chain.from_iterable(zip(region.shape, [*cells, ""], strict=True)))
-        for cells in references.values()
-    )
-    return region.has(formulas)
+    return region.has(joined(region.shape, cells) for cells in references.values())
 
 
 def _spellings(region: RegionEntry, found: References) -> Iterator[References]:

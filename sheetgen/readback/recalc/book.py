@@ -45,6 +45,12 @@ class SavedBook(Struct, frozen=True):
         sheet, row, column = cell
         return self.formulas[sheet].at(row, column) if sheet in self.formulas else None
 
+    def within(self, area: Area) -> Iterator[str]:
+        """Its formulas, row by row."""
+        on_sheet = self.formulas.get(area.sheet, Formulas())
+        columns = [on_sheet.down(column, area.rows) for column in area.columns]
+        return chain.from_iterable(zip(*columns, strict=True))
+
     def formula_cells(self) -> Iterator[Address]:
         for sheet, formulas in self.formulas.items():
             yield from ((sheet, row, column) for row, column in formulas)

@@ -43,11 +43,6 @@ class Formulas(Mapping[Position, str]):
         found = self._grid.get(column, [])[rows.start : rows.stop]
         return found + [""] * (len(rows) - len(found))
 
-    def within(self, area: Area) -> Iterator[str]:
-        """Row by row."""
-        columns = [self.down(column, area.rows) for column in area.columns]
-        return chain.from_iterable(zip(*columns, strict=True))
-
     def inside(self, area: Area) -> Iterator[Position]:
         for column in filter(area.columns.__contains__, self._grid):
             texts = self._grid[column][area.top : area.bottom + 1]
@@ -111,3 +106,8 @@ def same_value(one: Value, other: Value) -> bool:
     if isinstance(one, int | float) and isinstance(other, int | float):
         return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-12)
     return one == other or {one, other} == {None, ""}
+
+
+def joined(shape: Iterable[str], references: Iterable[str]) -> str:
+    """The formula that `split_formula` took apart."""
+    return "".join(chain.from_iterable(zip(shape, [*references, ""], strict=True)))

@@ -36,14 +36,20 @@ class Calculator:
         self._path, self._stored = book.path, book.stored.sheets
         self._sizes = {sheet: _size(book, sheet) for sheet in book.formulas}
         self._idle = set() if only is None else set(book.formulas)  # sheets not loaded
+        limits = formualizer.EvaluationConfig()
+        limits.max_eval_time_ms = round(seconds * 1000)
         with self._refusals():
             if only is None:
-                self._workbook = _loaded(book.xlsx, seconds)
+                config = formualizer.WorkbookConfig(eval_config=limits, enable_changelog=False)
+                self._workbook: Any = formualizer.Workbook.from_bytes(book.xlsx, config=config)
                 for sheet in book.formulas:  # one may have been added since the file was read
                     self._workbook.add_sheet(sheet)
                 self._spell_out_counts(book)
             else:
-                self._workbook = _empty_workbook(_limits(seconds))
+                limits.enable_parallel = False  # starting the threads would take longer
+                mode = formualizer.WorkbookMode.Ephemeral  # it keeps no history of changes
+                config = formualizer.WorkbookConfig(mode=mode, eval_config=limits)
+                self._workbook = formualizer.Workbook(config=config)
                 self._load_part(book, only)
             self._arrays = _Arrays(book, self._workbook, self._sizes)
         self._workbook.set_temporal_egress("serial")
@@ -156,23 +162,6 @@ class _Arrays:
 def _sum(count: re.Match[str]) -> str:
     opening, listed, closing = count.groups()
     return f"SUM({','.join(f'{opening}{Area.of(c)}{closing}' for c in Area.parse(listed).cells())})"
-
-
-def _limits(seconds: float) -> Any:
-    limits = formualizer.EvaluationConfig()
-    limits.max_eval_time_ms = round(seconds * 1000)
-    return limits
-
-
-def _loaded(xlsx: bytes, seconds: float) -> Any:
-    config = formualizer.WorkbookConfig(eval_config=_limits(seconds), enable_changelog=False)
-    return formualizer.Workbook.from_bytes(xlsx, config=config)
-
-
-def _empty_workbook(limits: Any) -> Any:
-    limits.enable_parallel = False  # starting the threads would take longer
-    mode = formualizer.WorkbookMode.Ephemeral  # it keeps no history of changes
-    return formualizer.Workbook(config=formualizer.WorkbookConfig(mode=mode, eval_config=limits))
 
 
 def _size(book: SavedBook, sheet: str) -> tuple[int, int]:

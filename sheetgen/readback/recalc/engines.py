@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sheetgen.data.formats.opener import format_of, guard_workbook
-from sheetgen.data.limits import MAX_FILE_BYTES, MEGABYTE, read_bytes
+from sheetgen.data.limits import guard_bytes, read_bytes
 from sheetgen.errors import InputError
-from sheetgen.locales import t
 from sheetgen.readback.recalc.book import SavedBook
 from sheetgen.readback.recalc.libreoffice import Document, LibreOffice
 
@@ -54,9 +53,7 @@ def or_raise(result: T | InputError) -> T:
 def _document(file: Path | Upload) -> Document | InputError:
     try:
         path, content = file if isinstance(file, Upload) else (file, read_bytes(file, str(file)))
-        if len(content) > MAX_FILE_BYTES:
-            raise InputError(t("input.limit.bytes", file=path, limit=MAX_FILE_BYTES // MEGABYTE))
-        guard_workbook(content, str(path))
+        guard_workbook(guard_bytes(content, str(path)), str(path))
         return Document(path, content, format_of(content, str(path)))
     except InputError as error:
         return error

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,7 @@ from sheetgen.scratch import temporary_folder
 
 _FILES_PER_CALL = 100
 _SETTINGS = (
-    (
-        "Office.Calc/Formula/Load",
-        "OOXMLRecalcMode",
-        "0",
-    ),  # always; by default stored values are kept
+    ("Office.Calc/Formula/Load", "OOXMLRecalcMode", "0"),  # always, which is not the default
     ("Office.Calc/Content/Update", "Link", "1"),  # never
     ("Office.Common/Security/Scripting", "DisableMacrosExecution", "true"),
     ("Office.Common/Security/Scripting", "MacroSecurityLevel", "3"),
@@ -84,11 +81,11 @@ class LibreOffice:
             saved = _saved(folder)
             results: list[bytes | InputError] = []
             for name, document in zip(names, documents, strict=True):
-                if name in stalled or _stem(name) not in saved:
+                if name not in stalled and (copy := saved.get(Path(name).stem)):
+                    results.append(copy.read_bytes())
+                else:
                     key = "recalc.stalled" if name in stalled else "recalc.unopened"
                     results.append(InputError(t(key, file=document.path, seconds=self._seconds)))
-                else:
-                    results.append(saved[_stem(name)].read_bytes())
             return results
 
     def _convert_all(self, command: list[str], folder: Path, names: list[str]) -> set[str]:
@@ -103,7 +100,7 @@ class LibreOffice:
             elif status != 0 and len(batch) > 1:
                 # One file froze or crashed the program. Try the likeliest alone, then the others.
                 saved = _saved(folder)
-                left = [name for name in batch if _stem(name) not in saved]
+                left = [name for name in batch if Path(name).stem not in saved]
                 batches += filter(None, (left[1:], left[:1]))
         return stalled
 
@@ -124,10 +121,8 @@ class LibreOffice:
             try:
                 done = -1
                 while done < (done := len(_saved(folder))):
-                    try:
+                    with suppress(subprocess.TimeoutExpired):
                         return process.wait(self._seconds)
-                    except subprocess.TimeoutExpired:
-                        continue
                 return None
             finally:
                 if process.poll() is None:
@@ -139,10 +134,6 @@ def _values(path: Path, copy: bytes | InputError) -> CellValues | InputError:
         return copy if isinstance(copy, InputError) else stored_values(path, copy)
     except InputError as error:
         return error
-
-
-def _stem(name: str) -> str:
-    return Path(name).stem
 
 
 def _saved(folder: Path) -> dict[str, Path]:

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from sheetgen.live.references import Address, Area, split_formula
+from sheetgen.readback.recalc.cells import joined
 from sheetgen.readback.recalc.columns import CodedColumns, kinds
 from sheetgen.readback.recalc.embedded import Calculator
 
@@ -49,8 +50,7 @@ class ShortSums:
             return call
         *short, weights = table
         cells = (short[columns.index(ranges[r])] if r in ranges else r for r in references)
-        arguments = "".join(chain(*zip(shape, [*cells, ""], strict=True)))
-        return f"{_WEIGHTED[function]}({weights},{arguments}"
+        return f"{_WEIGHTED[function]}({weights},{joined(shape, cells)}"
 
     def _typed_table(self, columns: tuple[Area, ...]) -> list[str] | None:
         """Its columns, then its counts. None where it would spare little, or cannot be typed."""
