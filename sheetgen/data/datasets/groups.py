@@ -52,7 +52,9 @@ def group_notes(groups: Groups | None, item: DataColumn | None) -> list[str]:
     """Rows of one item on both sides of a partition would flatter any classifier."""
     if groups:
         return [groups.note]
-    repeated = [text for text, n in item.spellings.items() if text and n > 1] if item else []
+    if not item or len(set(item.cells)) == len(item.cells):  # quicker than counting them
+        return []
+    repeated = [text for text, n in item.spellings.items() if text and n > 1]
     return [t("split.note.repeats", items=listed(repeated, 5))] if repeated else []
 
 

@@ -61,7 +61,8 @@ class Partitions:
 
     def _ranks(self, purpose: str) -> Integers:
         """Each item's place in a pack of shuffled strata, from which parts are dealt in turn."""
-        return np.argsort(np.lexsort((self._chance(purpose), self._strata)))
+        shuffled = np.argsort(self._chance(purpose))  # two equal numbers are all but impossible
+        return np.argsort(shuffled[np.argsort(self._strata[shuffled], kind="stable")])
 
     def _chance(self, purpose: str) -> Integers:
         """A number below 2**63 for each item."""

@@ -53,7 +53,8 @@ class Body:
                 [grid.covered.get((number - 1, column), cell) for column, cell in enumerate(row)]
                 for number, row in zip(self.numbers, self.rows, strict=True)
             ]
-        self._note("hidden_rows", [n for n in self.numbers if n - 1 in grid.hidden_rows])
+        hidden = grid.hidden_rows
+        self._note("hidden_rows", [n for n in self.numbers if n - 1 in hidden] if hidden else [])
 
     def _take_header(self, header_row: int | None, named: Collection[str]) -> None:
         if header_row is None:

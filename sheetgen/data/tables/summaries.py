@@ -53,6 +53,9 @@ def _subtotals(table: Table) -> NDArray[np.bool_]:
     columns = [column for column in table.columns[1:] if column.starts_with_numbers]
     if len(columns) < 2:
         return found
+    first = np.nan_to_num(columns[0].numbers, posinf=0, neginf=0)
+    if not np.isclose(2 * first, first.cumsum(), atol=0)[FEW_ROWS:].any():
+        return found  # without reading the numbers of the other columns
     values = np.nan_to_num(np.array([column.numbers for column in columns]), posinf=0, neginf=0)
     start = 0
     while len(table) - start > FEW_ROWS:
