@@ -242,16 +242,25 @@ def test_the_checks_of_a_practice_handout_are_not_taken_for_stray_answers(tmp_pa
     assert (list(losses(mark)), mark.review) == (["bootstrap"], [])
 
 
-def test_distances_that_would_tie_on_other_data_cost_a_right_paper_nothing(tmp_path, libreoffice):
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("steps", "is_resaved"),
+    [(4, True), (2, False), (3, False), (5, False), (6, False), (7, False), (10**17, False)],
+)
+def test_tied_distances_and_long_numbers_cost_a_right_paper_nothing(
+    tmp_path, libreoffice, steps, is_resaved
+):
     folder = pair(tmp_path / "lab", "resampling", lang="en", items_per_student=15)
     configure(folder, students=6)
-    draw = random.Random(1)
+    draw, scale = random.Random(1), max(steps, 10)
     rows = (
-        f"{v},0.{draw.randint(1, 4)},0.{draw.randint(1, 4)}" for v in ["bat", "bet", "bit"] * 30
+        f"{vowel},{draw.randint(1, steps) / scale},{draw.randint(1, steps) / scale}"
+        for vowel in ["bat", "bet", "bit"] * 30
     )
     (folder / "vowels.csv").write_text("\n".join(["vowel,F1,F2", *rows]))
     files = [Work(h).solve().save(tmp_path / f"{n}.xlsx") for n, h in enumerate(hand_out(folder))]
-    resave(libreoffice, files)
+    if is_resaved:
+        resave(libreoffice, files)
     marks = sheetgen.lab.mark(folder, *files).marks
     assert [(mark.points, mark.review) for mark in marks] == [(20, [])] * 6
 

@@ -146,6 +146,10 @@ class _Hearing:
             isolated = self._isolated
             if isolated and not self._failed(n, isolated):
                 return verdict
+        # Distances may tie on the student's data alone, and the engine parts them by a last digit.
+        may_tie = "features" in self._paper.exercise.lesson.numbers and not self._paper.has_values
+        if may_tie and trials and all(trial.fit(block)[n] is Fit.GOOD for trial in trials):
+            return replace(verdict, outcome="unsure")
         if self._is_believed(n) or (self._paper.has_values and verdict.shown is not None):
             is_undefined = reading.lapses(block, n) and self._shapes[n] not in self._suspect
             if not is_undefined or self._is_believed(n):

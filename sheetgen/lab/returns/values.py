@@ -1,6 +1,5 @@
 """A paper's values as one program computed them, beside what they should be."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
@@ -200,8 +199,11 @@ class PaperValues:
     def has_dealt_data(self) -> bool:
         """Whether the data is still what was handed out, in any order of its rows."""
 
-        def rows(evaluator: Evaluator) -> Counter[tuple[object, ...]]:
+        def cells(evaluator: Evaluator) -> list[Value]:
             columns = [evaluator.values(b).reshape(b.axes[0].size, -1) for b in self.data]
-            return Counter(map(tuple, np.hstack(columns).tolist()))
+            rows = np.hstack(columns).tolist()
+            rows.sort(key=lambda row: [("", x) if is_number(x) else (str(x), 0) for x in row])
+            return [cell for row in rows for cell in row]
 
-        return rows(Evaluator()) == rows(self._trusting(0))
+        # Programs save 15 or 16 digits of a number.
+        return all(map(same_value, cells(Evaluator()), cells(self._trusting(0))))
