@@ -96,6 +96,7 @@ def nested(levels):
         (IF(AND(x, n > 0), 1, 0), "compare them"),
         (SUM(IF(n > 0, "", 1)), "in no cell"),
         (COUNTIF(x.whole(), Words(">=0.5")), "a criterion"),
+        (COUNTIF(let("shown", IF(x > 0, x, "")).whole(), "<>"), "only typed cells"),
         (COUNTIF(x.whole(), Words(">=") & n), "a criterion"),
         (COUNTIF(words.whole(), let("key", given("label", "a*"))), "a criterion"),
         (COUNTIF(x.whole(), x.whole()), "one value"),

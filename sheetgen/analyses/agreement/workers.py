@@ -7,7 +7,7 @@ from sheetgen.analyses.section import Check, Section, publish, sheet
 from sheetgen.analyses.study import Contribution
 from sheetgen.data.model import Crowd
 from sheetgen.live.formula.expression import given, let
-from sheetgen.live.formula.functions import COUNTIF, COUNTIFS, SUM, SUMIF, SUMPRODUCT
+from sheetgen.live.formula.functions import COUNTA, COUNTIFS, SUM, SUMIF
 from sheetgen.live.workbook.spec import Cell, Number, Role
 from sheetgen.live.workbook.tables import Column, count, name, note, table
 from sheetgen.locales import t
@@ -29,7 +29,7 @@ def contribute(study: ItemStudy) -> Contribution:
 
     who = study.items.coded("who", crowd.worker_codes, shown, slot)
     titles = given("titles", [t("workers.slot", number=k + 1) for k in range(slot.size)], slot)
-    labelled = let("labels given", COUNTIF(who.whole(), keys))
+    labelled = let("labels given", COUNTIFS(who.whole(), keys, study.votes.cells.whole(), "<>"))
     columns.append(Column(t("diagnosis.given"), count(labelled)))
     figures = []
     if shown_flags := flag_columns(study):
@@ -44,7 +44,7 @@ def contribute(study: ItemStudy) -> Contribution:
             Column(t("terms.remark"), note(accuracy.why)),
         ]
         figures = publish(accuracy)
-    unsigned = SUMPRODUCT(study.votes.cells.whole().ne("") * 1) - SUM(labelled.whole())
+    unsigned = COUNTA(study.votes.cells.whole()) - SUM(labelled.whole())
     page = sheet("workers", [table(worker, columns, long=True)])
     cells = Cell(who, Role.INPUT, number, "center", choices=keys.whole())
     section = Section(page, figures, [Check("workers", unsigned)])

@@ -6,10 +6,11 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from sheetgen.live.formula.cells import Numbers, Values, folded, is_error, mapped, numbers
+from sheetgen.live.formula.cells import Numbers, Values, folded, is_empty, is_error, mapped, numbers
 
 # Whole numbers only: ">=0.5" counts nothing where the decimal sign is a comma.
 COMPARISON = re.compile(r"([<>]=?|=|<>)(-?\d{1,15})")
+FILLED = "<>"  # of typed cells only: programs disagree on a formula that gives an empty text
 _COMPARE = {
     "<": np.less,
     "<=": np.less_equal,
@@ -49,6 +50,9 @@ def _encode(cells: Values, criteria: Values) -> tuple[_Codes, _Codes, int]:
     if criteria.size == 1 and (comparison := COMPARISON.fullmatch(str(criteria.item()))):
         meets = _COMPARE[comparison[1]](numbers(cells, empty=np.nan), int(comparison[2]))
         return meets.astype(np.intp), np.ones(criteria.shape, dtype=np.intp), 2
+
+    if criteria.size == 1 and criteria.item() == FILLED:
+        return (~is_empty(cells)).astype(np.intp), np.ones(criteria.shape, dtype=np.intp), 2
 
     # An empty cell asks for 0, and an empty text for empty cells too. formualizer differs on both.
     codes: dict[object, int] = {}

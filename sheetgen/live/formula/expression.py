@@ -112,7 +112,7 @@ class Expr(Struct, frozen=True, eq=False, dict=True):
 
 # The texts that may stand bare in a formula. Any other is in a cell, or is `Words`.
 Joint = Literal["", " ", ", ", " – ", " − ", " = "]
-Criterion = Literal["<0", "<=0", "<1", ">=0", ">0", ">1"]
+Criterion = Literal["<>", "<0", "<=0", "<1", ">=0", ">0", ">1"]
 Operand = Expr | float | Joint | Criterion
 _Method = Callable[[Expr, Operand], Expr]
 

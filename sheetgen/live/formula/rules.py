@@ -12,7 +12,7 @@ from typing import Literal, get_args
 from sheetgen.live import limits
 from sheetgen.live.formula import signatures
 from sheetgen.live.formula.columns import Below, Frequency, Running
-from sheetgen.live.formula.counting import COMPARISON
+from sheetgen.live.formula.counting import COMPARISON, FILLED
 from sheetgen.live.formula.distributions import BETAINV
 from sheetgen.live.formula.expression import (
     Call,
@@ -63,7 +63,7 @@ from sheetgen.live.formula.signatures import (
     Sorts,
     Takes,
 )
-from sheetgen.live.formula.trees import walk
+from sheetgen.live.formula.trees import is_typed, walk
 from sheetgen.live.formula.tripwire import Tripwire
 
 _BARE_TEXTS = {*get_args(Joint), *get_args(Criterion)}
@@ -198,7 +198,10 @@ def _call(call: Call, over: _Over, level: int, within: Function | None) -> Sorts
         else:
             is_stray = function.consumes and takes is not Takes.LIST and spans(argument)
             _refuse(is_stray, f"{function.name} takes one value where it has a range")
-            _argument(takes, argument, sorts)
+            if takes is Takes.CRITERION and getattr(argument, "value", None) == FILLED:
+                _refuse(not is_typed(ranges[-1]), "only typed cells are filled in every program")
+            else:
+                _argument(takes, argument, sorts)
     _refuse(not _line_up(ranges), f"the ranges of {function.name} do not line up")
     compared = found[_COMPARED.get(function, slice(0))]
     _refuse(any(Gives.INEXACT in sorts for sorts in compared), _LAST_DIGIT)

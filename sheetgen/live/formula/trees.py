@@ -50,6 +50,10 @@ def cells_read(block: Block) -> list[Ref]:
     return found
 
 
+def is_typed(cells: Expr) -> bool:
+    return isinstance(cells, Source) and not isinstance(cells.ref.block.content, Expr)
+
+
 def runs_along(ref: Ref, axis: Axis | None) -> bool:
     """Whether the reference is a range along that axis of its block."""
     along = (part for own, part in zip(ref.block.axes, ref.indexes, strict=True) if own is axis)

@@ -30,6 +30,7 @@ from sheetgen.live.formula.expression import (
 from sheetgen.live.formula.operators import DIVIDE, JOIN, MULTIPLY
 from sheetgen.live.formula.printer import Printer
 from sheetgen.live.formula.signatures import ANY_TEXT
+from sheetgen.live.formula.trees import is_typed
 from sheetgen.live.formula.tripwire import ROUNDING
 from sheetgen.live.references import Area
 
@@ -149,7 +150,7 @@ class Folder:
                     return f"{self._number(cells, row)}^2"
                 case Call(fn.COUNT):
                     return f'({self._operand(cells, row)}<"")'
-                case Call(fn.COUNTA) if _is_typed(cells):
+                case Call(fn.COUNTA) if is_typed(cells):
                     return f'({self._operand(cells, row)}<>"")'
                 case Call(fn.COUNTIF, (_, Constant(str(word)) as label)) if word[:1].isalpha():
                     return f"({self._operand(cells, row)}={self._operand(label, row)})"
@@ -236,17 +237,13 @@ def _holds_text(block: Block) -> bool:
     return any(isinstance(value, str) for value in block.content.flat)
 
 
-def _is_typed(cells: Expr) -> bool:
-    return isinstance(cells, Source) and not isinstance(cells.ref.block.content, Expr)
-
-
 def _copied(expr: Expr) -> Source | None:
     """The typed cell of which it is a copy that stays empty with it."""
     match expr:
         case Operation(operator, Source() as cell, Constant("")) if operator is JOIN:
-            return cell if _is_typed(cell) else None
+            return cell if is_typed(cell) else None
         case Call(fn.IF, (Operation(_, tested, Constant("")), Constant(""), Source() as cell)):
-            return cell if _is_typed(cell) and tested is cell else None
+            return cell if is_typed(cell) and tested is cell else None
     return None
 
 
