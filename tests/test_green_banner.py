@@ -87,7 +87,7 @@ def only_negatives(first_row):
 
 
 UNDO = ["UndoAll()"]
-SORT_THE_LABELS = risky(sort_down("Settings!A6:A8"))
+SORT_THE_LABELS = risky(sort_down("Settings!A7:A9"))
 DELETE_A_ROW = harmless(at("DeleteRows", "Data!B12"))
 ONE_CELL_UP = [
     risky(at("DeleteCell", "Data!C12", "U")),
@@ -127,16 +127,17 @@ KNOWN = {
     "scores": [risky(sort_down("Curve 2!A7:L19", 3)), *ONE_CELL_UP],
     "numbered classes, large": [harmless(at("ClearContents", "Data!A12:F12"))],
     "interval": ONE_CELL_UP,
-    "resample": ONE_CELL_UP,
+    "resample": [*ONE_CELL_UP, harmless(at("SortDescending", "Settings!A7"))],
     "two raters": [risky(sort_down("Contingency!A8:E10", 2)), SORT_THE_LABELS],
     "class scores": [
-        harmless(sort_down("Settings!A6:A8")),
-        risky(sort_down("Settings!A13:C15")),
+        harmless(sort_down("Settings!A7:A9")),
+        risky(sort_down("Settings!A16:C18")),
     ],
     "matrix": [SORT_THE_LABELS],
     "counts": [SORT_THE_LABELS],
     "gold": [
         harmless(at("SortAscending", "Data!C9")),
+        harmless(at("SortDescending", "Settings!A7")),
         harmless(at("ClearContents", "Data!A10:H10")),
         harmless(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "see the guide")),
         risky(cut("Data!B10:D10", "Data!B20")),
@@ -148,7 +149,9 @@ KNOWN = {
         risky(freeze("Summary!B11:F19"), at("ClearContents", "Data!B8:B10")),
         risky(sort_down("Terms!B6:I19", 1)),
     ],
+    "crowd": [harmless(at("ClearContents", "Data!B10"))],
     "gold, large": [
+        risky(cut("Data!F8:H21", "Data!G9"), UNDO, enter("Data!B9", "x"), enter("Data!B10", "z")),
         risky(freeze("Workings!A5:H80"), at("ClearContents", "Data!B8:B10")),
         risky(cut("Data!B8:B21", "Data!C8"), UNDO, enter("Data!B9", "x"), enter("Data!B10", "z")),
     ],
@@ -341,6 +344,19 @@ def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
         assert calculator.values().within(failed)[0], cell
 
 
+@pytest.mark.parametrize(("labels", "stale"), [("xxxx", 0), ("xxxy", "undefined")])
+def test_a_kappa_of_0_and_an_undefined_one_are_told_apart(tmp_path, labels, stale):
+    data = {"a": [*"xxxx"], "b": [*labels]}
+    report = sheetgen.agreement(data, annotators="a,b", labels="x,y", output=tmp_path / "a.xlsx")
+    kappa, calculator = (
+        report.figure("cohen_kappa", ["a", "b"]),
+        Calculator(open_book(report.output)),
+    )
+    assert kappa.value == (None if stale == 0 else 0)
+    calculator.fill(kappa.cell, [stale])
+    assert calculator.values().within(Area.parse(report.figure("failed_checks").cell)) == [1]
+
+
 def test_a_banner_that_was_pasted_over_turns_red(tmp_path, libreoffice):
     report = build("fleiss alone", tmp_path / "book.xlsx")
     frozen = freeze("Summary!A1:H60")
@@ -358,7 +374,7 @@ def test_of_many_items_the_dear_tables_are_locked_and_the_inputs_are_not(tmp_pat
     data = {name: draw.choices("wxyz", k=6_000) for name in "abcde"}
     report = sheetgen.agreement(data, output=tmp_path / "large.xlsx", annotators=[*data])
     locked = locked_sheets(report.output)
-    assert locked >= {"Diagnosis", "Workings"}
+    assert locked >= {"Diagnosis", "Workings", "Fleiss"}  # the last is read by the others
     assert not locked & {"Summary", "Data", "Settings", "Disagreements"}
 
 

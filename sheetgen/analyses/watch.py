@@ -27,7 +27,7 @@ class Watch(Struct, frozen=True):
     sheet: Sheet
     keys: Sequence[str]  # of the checks, its own and those of the other sheets
     faults: Block  # one for each key
-    locked: Collection[str]  # the sheets whose formulas it does not all repeat
+    locked: Collection[str]  # the sheets that it cannot watch alone
 
 
 def watch_over(summary: Sheet, sections: Sequence[Section]) -> Watch:
@@ -64,8 +64,7 @@ def watch_over(summary: Sheet, sections: Sequence[Section]) -> Watch:
     faults = let("faults", Cases(Axis("check", len(by_key)), [*by_key.values()]))
     titles = given("checks", [t(f"checks.{key}.title") for key in by_key], *faults.axes)
     rows.append(Row([replace(count(faults), defined_name="faults"), name(titles)], *faults.axes))
-    locked = {printer.places[block].sheet for block in twins.left_out}
-    return Watch(replace(page, parts=[Grid(rows), *grids]), [*by_key], faults, locked)
+    return Watch(replace(page, parts=[Grid(rows), *grids]), [*by_key], faults, twins.locked())
 
 
 def _grid(block: Block) -> Grid:

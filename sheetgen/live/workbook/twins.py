@@ -44,13 +44,15 @@ class Twins:
         self.terms: dict[str, int] = {}  # each is 0 while its cells are right, and reads so many
         self.folded: set[Block] = set()
         self.clearable: set[Block] = set()  # beside the inputs, and of no use in an empty row
-        self.left_out: set[Block] = set()  # their sheets must be locked
+        self.left_out: set[Block] = set()
 
         inputs = {p.block: p.place for p in patches if p.cell.role is Role.INPUT}
         of_items = {p.place.sheet for p in patches if p.cell.role is Role.UNSEEN}
         items = {place.down for place in inputs.values() if place.sheet in of_items}
         lists = {p.cell.choices.ref.block for p in patches if p.cell.choices}
-        sortable = of_items | {printer.places[own].sheet for own in lists}  # a lock would stop that
+        # A lock would stop users from sorting these.
+        self.sortable = of_items | {printer.places[own].sheet for own in lists}
+        self.sortable |= {patch.place.sheet for patch in patches if patch.place.pinned}
         labels = {str(label) for own in lists for label in Evaluator().values(own).flat}
         self._tells_case = len({*map(str.casefold, labels)}) < len(labels)
 
@@ -60,7 +62,7 @@ class Twins:
         formulas, cells = budget
         for patch in sorted(wanted, key=lambda p: costs[p.block] + _size(p) * _A_FORMULA):
             block, sheet, cost = patch.block, patch.place.sheet, costs[patch.block]
-            is_needed, is_affordable = sheet in sortable, cost <= cells
+            is_needed, is_affordable = sheet in self.sortable, cost <= cells
             if patch.place.down in items or patch.place.shape[1] > _LONG:
                 # Unless what reads the inputs is folded, they need a tripwire in each row.
                 is_free = is_needed or any(read.block in inputs for read in reads[block])
@@ -75,6 +77,12 @@ class Twins:
                 self.left_out.add(block)
         for patch in (patch for patch in patches if patch.place.pinned):
             self.terms |= dict.fromkeys(self._listed_alike(patch), 4 * patch.place.shape[1])
+
+    def locked(self) -> set[str]:
+        """The sheets of what has no twin, and of what that would follow in a cut."""
+        read = (cells.block for block in self.left_out for cells in cells_read(block))
+        sheets = {self._printer.places[block].sheet for block in (*self.left_out, *read)}
+        return sheets - self.sortable
 
     def _repeat(self, patch: Patch, cost: int) -> bool:
         """Whether it can be. FREQUENCY is too slow to."""
@@ -114,12 +122,13 @@ class Twins:
         is_words = block.sorts <= ANY_TEXT or patch.cell.role not in _FIGURES
         for position, formula in zip(place.positions(), formulas.ravel(), strict=True):
             cell = Area.of((place.sheet, *position))
+            words, number = f"({cell}<>({formula[1:]}))*1", _differs(cell, f"({formula[1:]})")
             if is_words:
-                yield f"({cell}<>({formula[1:]}))*1"
+                yield words
             elif block.sorts & ANY_TEXT:
-                yield _differs(f"N({cell})", f"N({formula[1:]})")
+                yield f"IF(ISNUMBER({cell}),IFERROR({number},1),{words})"
             else:
-                yield _differs(cell, f"({formula[1:]})")
+                yield number
 
     def _listed_alike(self, patch: Patch) -> Iterator[str]:
         """A copy of a column, in any order: while it is whole, it adds up as the column does."""

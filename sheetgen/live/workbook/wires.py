@@ -37,16 +37,18 @@ _Wire = tuple[int, ...]  # its own row and column, and those of its cell
 class Wires:
     def __init__(self, patches: Sequence[Patch], printer: Printer, twins: Twins, top: int) -> None:
         """`top` is the first free row of their sheet."""
-        inputs = {patch.block: patch for patch in patches if _is_typed(patch)}
+        # Those that no lock keeps from being cut.
+        movable = {p.block: p for p in patches if _is_input(p) or p.place.sheet in twins.sortable}
         followed: dict[Block, set[tuple[int, ...]]] = defaultdict(set)
         mirrors: dict[Block, set[_Wire]] = defaultdict(set)
-        for patch in (p for p in patches if any(c.block in inputs for c in cells_read(p.block))):
+        for patch in (p for p in patches if any(c.block in movable for c in cells_read(p.block))):
             # A list that users sort feeds nothing, and follows a cut with what is folded.
             is_guarded = patch.block in twins.folded or (patch.place.pinned and twins.folded)
             for cells, place in _reads(patch):
-                if cells.block not in inputs:
+                if cells.block not in movable:
                     continue
-                if not (is_guarded or runs_along(cells, inputs[cells.block].place.down)):
+                read = movable[cells.block]
+                if _is_input(read) and not (is_guarded or runs_along(cells, read.place.down)):
                     followed[cells.block].update(_ends(cells, printer))
                 if patch.block in twins.left_out:
                     mirrors[cells.block].update(_mirrors(cells, place, printer))
@@ -55,7 +57,7 @@ class Wires:
         self.terms: list[str] = []  # those that may lie anywhere
         by_column: dict[int, dict[int, list[str]]] = defaultdict(dict)
         headings = []
-        for patch in (p for block, p in inputs.items() if followed[block] or mirrors[block]):
+        for patch in (p for block, p in movable.items() if followed[block] or mirrors[block]):
             place, found = patch.place, followed[patch.block]
             # Cells may move with their heading, as when a row is inserted above it.
             heading = _moved(place.sheet, "", place.row - bool(place.down), place.column)
@@ -91,8 +93,8 @@ def _bands(by_column: Mapping[int, Mapping[int, Sequence[str]]], start: int) -> 
         start = end
 
 
-def _is_typed(patch: Patch) -> bool:
-    """An input, or a header that users may retype."""
+def _is_input(patch: Patch) -> bool:
+    """Headers too, which users may retype."""
     is_header = patch.cell.role is Role.HEADING and not isinstance(patch.block.content, Expr)
     return is_header or patch.cell.role is Role.INPUT
 
