@@ -65,3 +65,12 @@ def test_a_chart_grows_more_for_slanted_names_than_for_wrapped_ones():
 def test_a_width_does_not_depend_on_the_order_of_the_texts():
     texts = [letter * 9 for letter in "Wabcdefghijkl"]
     assert text_width(texts) == text_width(texts[::-1])
+
+
+def test_headings_wrap_only_on_a_sheet_that_is_too_wide(tmp_path):
+    columns = {"a": ["yes", "no", "no"], "b": ["yes", "no", "yes"]}
+    sheetgen.agreement(columns, output=tmp_path / "book.xlsx", lang="fr")
+    book = openpyxl.load_workbook(tmp_path / "book.xlsx")
+    wide, narrow = book["Coefficients"], book["Cohen"]
+    assert lines(wide, row_of(wide, "Coefficient")) == 2
+    assert lines(narrow, row_of(narrow, "Paire")) == 1

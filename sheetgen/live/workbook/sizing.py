@@ -25,7 +25,10 @@ _WIDEST_VALUE = 220
 _WIDEST_NAME = 520
 _NOTE = 350  # room for the longest note that an edit may bring up
 _SQUEEZED_NAME = 340
-SCREEN = 1300  # a wider sheet scrolls, and keeps its first column in view
+_SQUEEZED_HEADINGS = (120, 100, 80, _NARROWEST)
+# What LibreOffice shows in a window 1366 wide. A wider sheet keeps its first column in view.
+SCREEN = 1220
+_NEARLY_FITS = 1500  # any wider, and taller headings would bring little into view
 _PAPER = 720  # a narrower sheet is printed at its own size
 _PORTRAIT = 1150
 _TITLE_HEIGHT = 32
@@ -36,6 +39,7 @@ _SPACE = 3
 _LONG_TEXT = 150  # characters
 _MANY_NUMBERS = 100
 _MOST_SPARE_LINES = 3
+_HEADING_LINES = 3  # about the most that a crowded sheet breaks one into
 _MEASURED = 8  # the longest texts of a column
 _WIDE = "[\u2e80-\ud7a3\uff01-\uff60]+"  # slow to compile, so only when a text needs it
 
@@ -56,18 +60,70 @@ class Sizes(Struct, frozen=True):
         return self.width > _PORTRAIT
 
 
+class _Need(Struct, frozen=True):
+    """What some cells ask of their column."""
+
+    text: float  # the longest, on one line
+    width: int
+    least: int  # on a crowded sheet
+
+
 def measure(page: LaidOutSheet, evaluator: Evaluator, undefined: str) -> Sizes:
-    widths: dict[int, int] = defaultdict(int)
-    longest: dict[tuple[int, int], float] = {}
+    needs: dict[tuple[int, int], _Need] = {}  # by the position of a patch, and by column
     for number, patch in enumerate(page.patches):
         if patch.cell.role in _RUNS_ON or patch.ends_row or patch.cell.width == 0:
             continue
-        button = _FILTER_BUTTON * bool(page.filtered and page.filtered.top == patch.place.row)
         values = evaluator.values(patch.block, patch.place.axes).reshape(-1, patch.place.shape[-1])
+        # Beside a long table, a heading on two lines would stretch the row of one item.
+        long, place = page.frozen, patch.place
+        is_beside = long and place.row > long.top and place.column > long.right
+        wraps = patch.cell.role is Role.HEADING and not is_beside
         for column, cells in enumerate(values.T, patch.place.column):
-            longest[number, column], needed = _needs(patch, cells, evaluator, undefined)
-            widths[column] = max(widths[column], needed + button)
-    _even_out(page, widths)
+            needs[number, column] = _need(patch, cells, evaluator, undefined, wraps)
+    widths = _fitted(page, needs, evaluator)
+    wrapped = frozenset(number for (number, c), need in needs.items() if need.text > widths[c])
+    heights = _heights([page.patches[number] for number in wrapped], widths, evaluator)
+    for number, patch in enumerate(page.patches):
+        if patch.cell.lines > 1:
+            wrapped |= {number}
+            for row in patch.place.rows().tolist():
+                heights[row] = max(heights.get(row, 0), patch.cell.lines * ROW_HEIGHT)
+    return Sizes(widths, wrapped, {1: _TITLE_HEIGHT} | heights)
+
+
+def _fitted(
+    page: LaidOutSheet, needs: Mapping[tuple[int, int], _Need], evaluator: Evaluator
+) -> dict[int, int]:
+    """Headings, then long names, take more lines rather than push a table off the screen.
+
+    The names of a long table do not, since its rows keep their heights when they are sorted.
+    """
+    roomy = _widths(page, needs, evaluator, _WIDEST_VALUE)
+    if sum(roomy.values()) <= SCREEN or page.sheet.bar:  # an exercise sets its own widths
+        return roomy
+    for widest in _SQUEEZED_HEADINGS:
+        widths = _widths(page, needs, evaluator, widest)
+        if sum(widths.values()) <= SCREEN:
+            return widths
+    if page.frozen or not any(patch.ends_row for patch in page.patches):
+        return widths if sum(widths.values()) <= _NEARLY_FITS else roomy
+    if all(patch.cell.width is None for patch in page.patches if patch.place.column == 1):
+        spare = SCREEN - sum(widths.values())
+        widths[1] = min(widths[1], max(widths[1] + spare, _SQUEEZED_NAME))
+    return widths
+
+
+def _widths(
+    page: LaidOutSheet, needs: Mapping[tuple[int, int], _Need], evaluator: Evaluator, widest: int
+) -> dict[int, int]:
+    """No wider than `widest`, but for columns whose values or single words need more."""
+    widths: dict[int, int] = defaultdict(int)
+    for (number, column), need in needs.items():
+        # A squeezed heading would run under its button.
+        has_button = page.filtered and page.filtered.top == page.patches[number].place.row
+        needed = need.width + _FILTER_BUTTON if has_button else min(need.width, widest)
+        widths[column] = max(widths[column], need.least, needed)
+    _even_out(page, widths, min(widest, _WIDEST_HEADING))
 
     fixed = {
         column: patch.cell.width
@@ -89,21 +145,10 @@ def measure(page: LaidOutSheet, evaluator: Evaluator, undefined: str) -> Sizes:
             needed = max(live, text_width(_texts(evaluator.values(patch.block))) + _PADDING)
             if needed > room:
                 widths[slack] = widths.get(slack, 0) + max(needed - room, _GUTTER)
-    if 1 not in fixed and not page.frozen and any(patch.ends_row for patch in page.patches):
-        # Long names take several lines rather than push the notes beside them off the screen.
-        spare = SCREEN - sum(widths.values())
-        widths[1] = min(widths[1], max(widths[1] + spare, _SQUEEZED_NAME))
-    wrapped = frozenset(number for (number, c), text in longest.items() if text > widths[c])
-    heights = _heights([page.patches[number] for number in wrapped], widths, evaluator)
-    for number, patch in enumerate(page.patches):
-        if patch.cell.lines > 1:
-            wrapped |= {number}
-            for row in patch.place.rows().tolist():
-                heights[row] = max(heights.get(row, 0), patch.cell.lines * ROW_HEIGHT)
-    return Sizes(widths, wrapped, {1: _TITLE_HEIGHT} | heights)
+    return widths
 
 
-def _even_out(page: LaidOutSheet, widths: dict[int, int]) -> None:
+def _even_out(page: LaidOutSheet, widths: dict[int, int], widest: int) -> None:
     """Where a label lands in a row of labels is an accident, so such columns are all as wide.
 
     Only so far: one wide column of another table must not stretch a dozen.
@@ -111,12 +156,11 @@ def _even_out(page: LaidOutSheet, widths: dict[int, int]) -> None:
     for patch in page.patches:
         if patch.place.across and patch.cell.role is not Role.UNSEEN:
             columns = next(patch.place.areas()).columns
-            even = min(max(widths[column] for column in columns), _WIDEST_HEADING)
+            even = min(max(widths[column] for column in columns), widest)
             widths.update({column: max(widths[column], even) for column in columns})
 
 
-def _needs(patch: Patch, values: Values, evaluator: Evaluator, undefined: str) -> tuple[float, int]:
-    """The width of a column's longest text on one line, and the width to give the column."""
+def _need(patch: Patch, values: Values, evaluator: Evaluator, undefined: str, wraps: bool) -> _Need:
     cell = patch.cell
     # Of a column of numbers, only the ends and one fraction count.
     is_long = values.dtype != object and values.size > _MANY_NUMBERS
@@ -125,8 +169,6 @@ def _needs(patch: Patch, values: Values, evaluator: Evaluator, undefined: str) -
     texts = {value for value in distinct if type(value) is str}
     figures = [value for value in distinct if type(value) is float]
     texts |= _labels(cell, evaluator)
-    if cell.number in (Number.DECIMAL, Number.PERCENT, Number.PROBABILITY):
-        texts.add(undefined)
     text = text_width(texts)
     largest = max(map(abs, figures), default=0.0)
     if cell.number is Number.GENERAL and largest:
@@ -134,13 +176,18 @@ def _needs(patch: Patch, values: Values, evaluator: Evaluator, undefined: str) -
         largest = min(max(largest, 1e7 * has_fractions), 1e10)  # 11 characters at most
     digits = text_width([f"-{largest:.3f}" if cell.number is Number.DECIMAL else f"{largest:.0f}0"])
     widest = _WIDEST_VALUE if cell.align == "left" else _WIDEST_HEADING
-    if cell.role is Role.HEADING and text > widest:
+    if wraps and (text > widest or cell.align != "left"):
         words = text_width({word for heading in texts for word in heading.split(" ")})
-        needed = max(min(words, _WIDEST_VALUE), min(text // 2 + 2 * _PADDING, widest))
+        usual = text if text <= widest else min(text // 2 + 2 * _PADDING, widest)
+        least = max(min(words, _WIDEST_VALUE), min(text // _HEADING_LINES + _PADDING, usual))
     else:
-        needed = min(text, _WIDEST_NAME if cell.align == "left" else _WIDEST_VALUE)
+        usual = least = min(text, _WIDEST_NAME if cell.align == "left" else _WIDEST_VALUE)
+    if cell.number in (Number.DECIMAL, Number.PERCENT, Number.PROBABILITY):
+        usual = max(usual, text_width([undefined]))
+        least = max(least, _line_width(undefined) + _SPACE)
     has_line_break = any("\n" in line for line in texts)
-    return math.inf if has_line_break else text, max(_NARROWEST, needed, digits)
+    least = max(_NARROWEST, least, digits)
+    return _Need(math.inf if has_line_break else text, max(usual, least), least)
 
 
 def _labels(cell: Cell, evaluator: Evaluator) -> set[str]:
