@@ -18,6 +18,7 @@ _TYPES = {
     "columns": {"type": "column"},
     "curves": {"type": "scatter", "subtype": "straight"},
 }
+_WIDEST_COLUMN = 100  # pixels
 _DASHES = ["solid", "dash", "round_dot"]  # for when the colours have all been used
 
 
@@ -28,10 +29,10 @@ def draw(chart: Chart, book: Workbook, plan: Plan) -> Drawing:
                 _lend(source, book, plan)
     drawing = book.add_chart(_TYPES[chart.kind])
     plotted = [(s.mark, ranges) for s in chart.series for ranges in _ranges(s, plan.printer)]
-    number = -1
+    number, gap = -1, _gap(chart, 1 if chart.overlaid else len(plotted), plan.printer)
     for mark, ranges in plotted:
         number += mark in ("curve", "dots")
-        drawing.add_series(ranges | _marks(chart, mark, number))
+        drawing.add_series(ranges | _marks(chart, mark, number, gap))
     drawing.set_title({"name": chart.title, "name_font": _FONT | {"size": 12, "bold": True}})
     across = _numbers(chart.x) if chart.kind == "curves" else {}
     drawing.set_x_axis(_axis(chart.x) | across | {"label_position": "low"})
@@ -79,12 +80,20 @@ def _ranges(series: Series, printer: Printer) -> Iterator[dict[str, Any]]:
         yield ranges
 
 
-def _marks(chart: Chart, mark: str, number: int) -> dict[str, Any]:
+def _gap(chart: Chart, series: int, printer: Printer) -> int:
+    """Between columns, in hundredths of one. A lone column would otherwise fill half the chart."""
+    x = chart.series[0].x
+    cells = printer.areas(x, free_axes(x.dims))[0]
+    room = chart.width / (len(cells.rows) * len(cells.columns))
+    return min(max(round(100 * (room / _WIDEST_COLUMN - series)), 80), 500)  # Excel's limit
+
+
+def _marks(chart: Chart, mark: str, number: int, gap: int) -> dict[str, Any]:
     """`number` counts the series that take a colour of their own."""
     turn, colour = number // len(theme.SERIES), theme.SERIES[number % len(theme.SERIES)]
     paint = {"fill": {"color": colour}, "border": {"color": colour}}
     if chart.kind == "columns":
-        return {**paint, "gap": 80, "overlap": 100 * chart.overlaid}
+        return {**paint, "gap": gap, "overlap": 100 * chart.overlaid}
     if mark in ("spot", "dots"):
         size = 11 if mark == "spot" else 5
         return {"line": {"none": True}, "marker": {"type": "circle", "size": size, **paint}}
