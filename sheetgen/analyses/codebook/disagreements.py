@@ -11,7 +11,7 @@ from sheetgen.analyses.common import Common
 from sheetgen.analyses.section import Section, sheet
 from sheetgen.live.formula.expression import Axis, Cases, Source, given, index, let
 from sheetgen.live.workbook.spec import Number
-from sheetgen.live.workbook.tables import Column, centred, name, result, table, working
+from sheetgen.live.workbook.tables import Column, centred, label, name, result, table, working
 from sheetgen.locales import t
 from sheetgen.statistics.readings import sentence
 
@@ -30,9 +30,7 @@ def disagreements(chapters: Sequence[Chapter], common: Common) -> list[Section]:
     )
     by_item = [
         Column(names, working(p_i), variable),
-        Column(
-            names & sentence("codebook.items.majority"), working(winner, Number.GENERAL), variable
-        ),
+        Column(names & sentence("codebook.items.majority"), label(winner), variable),
         Column(names & sentence("codebook.items.labels"), name(labels), variable),
     ]
 

@@ -11,7 +11,7 @@ from sheetgen.analyses.sets.study import SetStudy
 from sheetgen.analyses.study import Contribution, Headline
 from sheetgen.live.formula.expression import given, let
 from sheetgen.live.workbook.spec import Highlight, Look, Number, Published
-from sheetgen.live.workbook.tables import Column, count, name, table, total, working
+from sheetgen.live.workbook.tables import Column, count, label, name, table, total, working
 from sheetgen.locales import t
 from sheetgen.statistics.coefficients import Coefficients, percent_agreement
 
@@ -44,7 +44,7 @@ def contribute(study: SetStudy) -> Contribution:
     return Contribution(
         sections=[Section(sheet("sets.whole", parts), figures)],
         headlines=headlines,
-        data=[Column(t("sets.key"), name(whole.keys)), Column(t("sets.same"), count(whole.same))],
+        data=[Column(t("sets.key"), label(whole.keys)), Column(t("sets.same"), count(whole.same))],
         terms=[
             label_columns(study.count_heading, counts, study.label),
             Column(t("sets.n_i"), total(fleiss.n_i)),
