@@ -37,7 +37,7 @@ def shortened(names: Sequence[str]) -> list[str]:
 def column_chart(key: str, x: str, along: Axis, series: Sequence[Series], low: float = 0) -> Chart:
     """Figures up to 1 at each position of `along`. Its texts are those under `key`."""
     title, description, y = (t(f"{key}.{text}") for text in ("title", "alt", "y"))
-    width = min(max(720, 120 + 70 * along.size), 1400)
+    width = min(max(720, 120 + 70 * along.size), 1200)
     names = [str(tag.get("label", " – ".join(tag.get("of", ())))) for tag in along.tags]
     height = 320 + _room_for(names, (width - 120) // along.size)
     scale = Ruler(y, low, 1, step=0.2)

@@ -85,10 +85,19 @@ def _stack(page: LaidOutSheet, parts: Sequence[Part], row: int, column: int) -> 
 
 def _belong_together(part: Part, following: Part) -> bool:
     """Text introduces what follows it, but small print comments on what came before."""
+    if _is_list(part) or _is_list(following):
+        return False  # LibreOffice's sort buttons would take the text for rows
     role, next_role = _text_role(part), _text_role(following)
     if next_role:
         return next_role is Role.SMALL_PRINT or (bool(role) and next_role is not Role.CAPTION)
     return isinstance(part, Text) and role is not Role.SMALL_PRINT
+
+
+def _is_list(part: Part) -> bool:
+    """Of labels or folds, which users may sort."""
+    rows = part.rows if isinstance(part, Grid) else ()
+    cells = (cell for row in rows if row.along for cell in row.cells if cell)
+    return any(cell.role is Role.INPUT and cell.defined_name for cell in cells)
 
 
 def _text_role(part: Part) -> Role | None:
