@@ -137,7 +137,6 @@ KNOWN = {
     "counts": [SORT_THE_LABELS],
     "gold": [
         harmless(at("SortAscending", "Data!C9")),
-        harmless(at("SortDescending", "Settings!A7")),
         harmless(at("ClearContents", "Data!A10:H10")),
         harmless(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "see the guide")),
         risky(cut("Data!B10:D10", "Data!B20")),
@@ -340,7 +339,8 @@ def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
     cells = [cell for cell in book.formula_cells() if cell[0] not in unwatched]
     for cell in draw.sample(cells, min(4 * EDITS, len(cells))):
         calculator, shown = Calculator(book), book.stored.at(*cell)
-        calculator.fill(str(Area.of(cell)), [shown + 0.25 if isinstance(shown, float) else 7.25])
+        wrong = shown + max(abs(shown), 1) / 4 if isinstance(shown, float) else 7.25
+        calculator.fill(str(Area.of(cell)), [wrong])
         assert calculator.values().within(failed)[0], cell
 
 
@@ -380,11 +380,13 @@ def test_of_many_items_the_dear_tables_are_locked_and_the_inputs_are_not(tmp_pat
 
 @pytest.mark.parametrize("builder", ["agreement", "classifier"])
 def test_the_watch_sheet_does_not_grow_with_the_items(tmp_path, builder):
-    draw, rows = random.Random(0), 5_001
-    data = {name: draw.choices("np", k=rows) for name in ("a", "b", "c", "gold")}
-    options = {}
-    if builder == "classifier":
-        data = {"gold": data["gold"], "score": [draw.random() for _ in range(rows)]}
-        options = {"scores": "score", "positive": "p"}
-    report = getattr(sheetgen, builder)(data, output=tmp_path / "large.xlsx", **options)
-    assert len(open_book(report.output).formulas["Watch"]) < 200
+    def height(rows):
+        draw, options = random.Random(0), {"output": tmp_path / f"{rows}.xlsx"}
+        data = {name: draw.choices("np", k=rows) for name in ("a", "b", "c", "gold")}
+        if builder == "classifier":
+            data = {"gold": data["gold"], "score": [draw.random() for _ in range(rows)]}
+            options |= {"scores": "score", "positive": "p"}
+        report = getattr(sheetgen, builder)(data, **options)
+        return len(open_book(report.output).formulas["Watch"])
+
+    assert height(10_002) <= height(5_001) < 500

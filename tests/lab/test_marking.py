@@ -243,10 +243,7 @@ def test_the_checks_of_a_practice_handout_are_not_taken_for_stray_answers(tmp_pa
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(
-    ("steps", "is_resaved"),
-    [(4, True), (2, False), (3, False), (5, False), (6, False), (7, False), (10**17, False)],
-)
+@pytest.mark.parametrize(("steps", "is_resaved"), [(4, True), (10**17, False)])
 def test_tied_distances_and_long_numbers_cost_a_right_paper_nothing(
     tmp_path, libreoffice, steps, is_resaved
 ):

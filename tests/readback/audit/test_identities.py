@@ -8,6 +8,7 @@ from pathlib import Path
 
 import editing as do
 import pytest
+from random_edits import BASIC, command
 from workbook_kinds import build
 
 import sheetgen
@@ -46,12 +47,13 @@ def edited(tmp_path_factory, libreoffice):
     edits = {kind: (kind, sorts(paths[kind], whole=True)) for kind in [*NEW, "sentiment"]}
     edits["crowd"] = "crowd", [do.sort_descending("Annotators!A6:E45")]
     edits["coded names"] = "coded", sorts(paths["coded"], whole=False)
+    edits["button"] = "gold", command("SortDescending", Area.parse("Settings!A7"))
     edits["negation"] = "negation", sorts(paths["negation"], whole=False)
     edits["spam"] = "spam", [do.sort_descending("Settings!A12:A16")]
     column = Area.parse(reports["gold"]["inputs"]["a"])
     edits["header"] = "gold", [do.type_in(str(Area.of((column.sheet, column.top - 1, 2))), "Ana")]
     jobs = [(paths[kind], steps, folder / f"{n} edited.xlsx") for n, (kind, steps) in edits.items()]
-    do.edit_all(jobs, folder / "profile")
+    do.edit_all(jobs, folder / "profile", [BASIC])
     return {n: (reports[kind], folder / f"{n} edited.xlsx") for n, (kind, _) in edits.items()}
 
 
@@ -63,7 +65,7 @@ def test_a_workbook_of_the_first_release_gives_its_report(name):
     assert figures(checked.to_json()) == pytest.approx(figures(written))
 
 
-@pytest.mark.parametrize("name", [*NEW, "coded names", "sentiment", "negation", "spam"])
+@pytest.mark.parametrize("name", [*NEW, "coded names", "button", "sentiment", "negation", "spam"])
 def test_sorting_a_list_changes_no_figure(edited, name):
     written, path = edited[name]
     checked = sheetgen.check(path).to_json()
