@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -22,6 +23,12 @@ settings.load_profile("seeded")
 # depend on the order of the tests. It has no setting for that.
 if hasattr(providers, "_local_constants"):
     providers._get_local_constants = lambda: providers._local_constants
+
+
+def pytest_collection_finish():
+    """Or the collector spends a tenth of the run on the peer libraries' objects."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
