@@ -10,6 +10,8 @@ import sheetgen
 from sheetgen.live.workbook import theme
 from sheetgen.live.workbook.spec import Role
 
+pytestmark = pytest.mark.thorough
+
 SAMPLES = Path(__file__).parents[2] / "samples"
 SCREEN = 1220  # pixels of cells, in LibreOffice's window at 1366 × 768
 MARKS = {name: [n + (n * k) % 3 / 2 for n in range(30)] for k, name in enumerate("abc")}

@@ -62,6 +62,7 @@ def doubtful(lab):
     }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("office", "in_doubt"), [("no_libreoffice", ["exact", "newer"]), ("libreoffice", ["newer"])]
 )

@@ -40,6 +40,7 @@ def informative(columns):
     return len(rows) > 1 and len(set().union(*rows)) > 1
 
 
+@few
 @given(tables(gold=True, annotators=(1, 3)))
 @example(({"a0": [0, None, 1], "a1": [None, None, None], "gold": [None, 0, 1]}, [0, 1]))
 def test_scores_and_kappas_against_the_gold(build, table):
@@ -60,7 +61,7 @@ def test_coefficients_and_diagnosis(build, table):
 
 
 @pytest.mark.parametrize("scale", ["ordinal", "interval", "ratio"])
-@few
+@settings(max_examples=7)
 @given(data=st.data())
 def test_ordered_scales(build, scale, data):
     columns, labels = data.draw(tables(LABELS if scale == "ordinal" else NUMBERS))

@@ -77,6 +77,7 @@ def test_a_table_of_counts(counted):
     assert_agree(values(report), without_conger(expected) | {peers.key("accuracy"): accuracy})
 
 
+@pytest.mark.thorough
 def test_they_are_live_and_portable(crowded, counted, libreoffice):
     books = [crowded[0].output, counted[0].output]
     for engine in (None, libreoffice):

@@ -71,6 +71,7 @@ def test_a_huge_table_fails_a_check_when_one_model_skips_an_item(reports):
     assert cells[report.figure("failed_checks").cell] == 1
 
 
+@pytest.mark.thorough
 def test_libreoffice_finds_the_same(reports, libreoffice):
     assert_live([report.output for _, report in reports], libreoffice)
 

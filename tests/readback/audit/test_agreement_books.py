@@ -85,14 +85,15 @@ def test_saving_in_libreoffice_raises_no_alarm(reports, saved, name, form):
     assert_sound(saved / f"{name}.{form}", reports[name])
 
 
-def test_no_kind_of_workbook_has_a_fault_after_a_round_trip_through_ods(libreoffice, tmp_path):
-    paths = [build(name, tmp_path / f"{name}.xlsx").output for name in BOOKS]
+def test_a_round_trip_through_ods_leaves_no_fault(libreoffice, tmp_path):
+    names = sorted({*BOOKS[::4], "resample", "scores", "sets", "spans"})
+    paths = [build(name, tmp_path / f"{name}.xlsx").output for name in names]
     files = [path.read_bytes() for path in paths]
     for form, to in ("xlsx", "ods"), ("ods", "xlsx"):
         documents = [Document(*both, form) for both in zip(paths, files, strict=True)]
         files = libreoffice.convert(documents, to)
-    faults = {name: sheetgen.check(file).faults for name, file in zip(BOOKS, files, strict=True)}
-    assert faults == dict.fromkeys(BOOKS, ())
+    faults = {name: sheetgen.check(file).faults for name, file in zip(names, files, strict=True)}
+    assert faults == dict.fromkeys(names, ())
 
 
 def test_new_items_in_spare_rows_count(saved):

@@ -87,6 +87,7 @@ def test_inputs_can_be_changed(tmp_path):
         assert [values[f"Data!{cell}"] for cell in ("B1", "B2", "A3", "A4")] == [13, 3, "=1+1", 10]
 
 
+@pytest.mark.thorough
 def test_ods_and_xls_are_read_and_bad_files_do_not_lose_the_batch(tmp_path, libreoffice):
     good = write(tmp_path / "good.xlsx", ("=A1+A2", 5))
     ods, xls = (saved_as(libreoffice, good, form) for form in ("ods", "xls"))
