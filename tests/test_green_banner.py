@@ -357,6 +357,43 @@ def test_a_kappa_of_0_and_an_undefined_one_are_told_apart(tmp_path, labels, stal
     assert calculator.values().within(Area.parse(report.figure("failed_checks").cell)) == [1]
 
 
+def test_readings_whose_thresholds_were_sorted_turn_the_banner_red(tmp_path, libreoffice):
+    report = build("no gold", tmp_path / "book.xlsx")
+    edits = {
+        "same": enter("Settings!B17", 0.25) + enter("Settings!A17", "passable"),
+        "rows": sort_down("Settings!A15:B20", 1),
+        "words": sort_down("Settings!A25:A27") + at("SortAscending", "Settings!A15:A20"),
+        "typed": enter("Settings!B17", 0.5),
+    }
+    jobs = [(report.output, steps, tmp_path / f"{name}.xlsx") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    for name in edits:
+        rows = open_book(tmp_path / f"{name}.xlsx").stored.sheets["Summary"]
+        red = [row[0] for row in rows if str(row[2]).startswith("✗")]
+        assert red == [t("checks.readings.title")] * (name != "same"), name
+
+
+@pytest.mark.parametrize("kind", ["gold", "crowd"])
+def test_a_cleared_row_is_no_fault_and_the_title_warns_of_sorts(tmp_path, libreoffice, kind):
+    report = build(kind, tmp_path / "book.xlsx")
+    cleared = at("ClearContents", "Data!A12:Z12")
+    edits = {"same.html": [], "cleared.html": cleared, "cleared.xlsx": cleared}
+    jobs = [(report.output, steps, tmp_path / name) for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    assert sheetgen.check(tmp_path / "cleared.xlsx").faults == ()
+    red = theme.LOOKS[Look.FAULT]["bg_color"]
+    same, edited = (target.read_text("utf-8") for *_, target in jobs[:2])
+    assert (same.count(red), edited.count(red)) == (0, 1)
+
+
+def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):
+    report = build("resample", tmp_path / "book.xlsx")
+    sets = open_book(report.output).names["sets"]
+    steps = command("SortAscending", sets._replace(bottom=sets.top))
+    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
+    assert open_book(tmp_path / "sorted.xlsx").stored.within(sets) == ["test", "train"]
+
+
 def test_a_banner_that_was_pasted_over_turns_red(tmp_path, libreoffice):
     report = build("fleiss alone", tmp_path / "book.xlsx")
     frozen = freeze("Summary!A1:H60")

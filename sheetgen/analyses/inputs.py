@@ -11,7 +11,17 @@ from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Codes, Crowd, Panel, TextColumn
 from sheetgen.data.tables.statistics import Numbers
 from sheetgen.errors import InputError
-from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let, numbered
+from sheetgen.live.formula.expression import (
+    Axis,
+    Block,
+    Expr,
+    Source,
+    add,
+    given,
+    index,
+    let,
+    numbered,
+)
 from sheetgen.live.formula.functions import (
     COUNT,
     COUNTA,
@@ -107,7 +117,26 @@ class ItemRows:
         row = Row([Cell(block, Role.UNSEEN) if block else None for block in watched], below)
         ranges = [block.whole() for block in watched if block]
         typed = add(COUNTA(*ranges[k : k + _RANGES]) for k in range(0, len(ranges), _RANGES))
-        return replace(grid, rows=[*grid.rows, row]), Check("below", typed)
+        grid = replace(grid, rows=[*grid.rows, row], warnings=[*self._empty_row()])
+        return grid, Check("below", typed)
+
+    def _empty_row(self) -> Iterator[Highlight]:
+        """Below one, LibreOffice's sort buttons stop at any empty column, and part the rows.
+
+        No formula can tell that afterwards from a sort of chosen columns.
+        """
+        if self.axis.size > 1 and self._kinds <= {str, int, float}:
+            upper, lower = _neighbours(self.names)
+            has_gap = SUMPRODUCT(upper.eq("") * lower.ne("")) > 0
+            yield Highlight(Look.FAULT, has_gap, t("book.empty_row"))
+
+
+def _neighbours(column: Block) -> tuple[Source, Source]:
+    """Its cells but the last, and those just under them."""
+    (down,) = column.axes
+    pair = Axis("pair of rows", down.size - 1)
+    upper, lower = (column.at(down, index(np.arange(pair.size) + k, pair)) for k in (0, 1))
+    return upper.over(pair), lower.over(pair)
 
 
 def _nothing(below: Axis, across: Axis | None) -> Block:
@@ -195,7 +224,7 @@ def settings_section(
     categories: Categories | None, columns: Sequence[Labelled], more: Sequence[Part] = ()
 ) -> Section:
     """The list of labels, with a check that each cell of `columns` holds one, then `more`."""
-    checks = [*_filled(more)]
+    checks = [*_settings_checks(more)]
     if categories is None:
         return Section(sheet("settings", more, Role.INPUT), (), checks)
     grid, known = label_list(categories, columns)
@@ -225,12 +254,17 @@ def order_check(names: Block, key: str = "label_order") -> Check:
     return Check(key, SUM(moved.whole()), [written, moved])
 
 
-def _filled(parts: Sequence[Part]) -> Iterator[Check]:
-    """That no threshold or level was erased, which formulas would read as 0."""
-    rows = (row for part in parts if isinstance(part, Grid) for row in part.rows)
-    for cell in (cell for row in rows for cell in row.cells):
-        if cell and cell.between and isinstance(block := cell.content, Block):
-            yield Check("settings", erased(block))
+def _settings_checks(parts: Sequence[Part]) -> Iterator[Check]:
+    """An erased threshold or level would read as 0, and LOOKUP needs its thresholds in order."""
+    for row in (row for part in parts if isinstance(part, Grid) for row in part.rows):
+        match row.cells:
+            case [Cell(Block() as words), Cell(Block() as starts, between=(_, _))] if row.along:
+                upper, lower = _neighbours(starts)
+                yield Check("settings", erased(starts))
+                yield Check("readings", SUMPRODUCT((upper > lower) * 1))
+                yield order_check(words, "readings")
+            case [_, Cell(Block() as level, between=(_, _))]:
+                yield Check("settings", erased(level))
 
 
 def erased(cells: Block) -> Expr:

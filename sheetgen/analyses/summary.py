@@ -91,7 +91,8 @@ class _Checks:
             Column(t("checks.verdict"), note(Cases(self._axis, verdicts), *_verdict(self._faults))),
         ]
         locked = small_print(t("checks.locked") if self._watch.locked else "")
-        return [caption(t("checks.caption")), table(self._axis, columns), locked]
+        notes = [small_print(t("checks.undone")), locked]
+        return [caption(t("checks.caption")), table(self._axis, columns), *notes]
 
 
 def _verdict(faults: Source) -> list[Highlight]:

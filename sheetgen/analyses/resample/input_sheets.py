@@ -64,7 +64,7 @@ def settings_section(sample: Sample) -> Section:
         columns = [Column(t(title), names), Column(t("resample.number"), count(own.numbers))]
         return table(own.categories.axis, columns)
 
-    sets = replace(name(sample.set_names.names), defined_name="sets")
+    sets = Cell(sample.set_names.names, Role.WORKING, defined_name="sets")
     parts: list[Part] = [
         caption(t("resample.settings.classes")),
         listed(sample.gold, "resample.class", "labels"),
@@ -72,7 +72,7 @@ def settings_section(sample: Sample) -> Section:
         caption(t("resample.settings.folds")),
         listed(sample.fold, "resample.fold", "folds"),
         caption(t("resample.holdout.name")),
-        table(sample.set_names.axis, [Column(t("resample.set"), sets)]),
+        Grid([Row([sets], sample.set_names.axis)]),  # a heading would be sorted in with them
     ]
     if sample.group:
         groups = listed(sample.group, "resample.group", "groups")

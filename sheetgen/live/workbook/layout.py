@@ -52,6 +52,9 @@ def _laid_out(sheet: Sheet) -> LaidOutSheet:
     page = LaidOutSheet(sheet)
     opening = [Text(sheet.title, Role.TITLE), Text(sheet.purpose)]
     row = _stack(page, [*opening, Text(sheet.definition, Role.SMALL_PRINT)], 1, 1)[0]
+    if warnings := [one for part in sheet.parts if isinstance(part, Grid) for one in part.warnings]:
+        title = page.patches[0]
+        page.patches[0] = replace(title, cell=replace(title.cell, highlights=warnings))
     if sheet.bar:
         row = page.bar_end = _grid(page, sheet.bar, row, 1)[0] - 1
     _stack(page, sheet.parts, row + 1, 1)
@@ -94,10 +97,10 @@ def _belong_together(part: Part, following: Part) -> bool:
 
 
 def _is_list(part: Part) -> bool:
-    """Of labels or folds, which users may sort."""
+    """Of labels, folds or other choices, which users may sort."""
     rows = part.rows if isinstance(part, Grid) else ()
     cells = (cell for row in rows if row.along for cell in row.cells if cell)
-    return any(cell.role is Role.INPUT and cell.defined_name for cell in cells)
+    return any(cell.role in (Role.INPUT, Role.WORKING) and cell.defined_name for cell in cells)
 
 
 def _text_role(part: Part) -> Role | None:

@@ -96,6 +96,7 @@ class Grid(Struct, frozen=True):
     each: Axis | None = None  # the whole grid repeats down the sheet
     frozen: bool = False  # keep in view, and on each printed page, the rows above the first axis
     filtered: bool = False
+    warnings: Sequence[Highlight] = ()  # of the sheet's title, which is always in view
 
 
 class Text(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sheetgen.live.manifest import WATCHING, Manifest, RegionEntry, TrackedArea
 from sheetgen.live.references import BROKEN, Address, Area, Position, split_formula
@@ -31,6 +31,9 @@ def formula_faults(book: SavedBook, manifest: Manifest, moves: SheetMoves) -> li
                 found[kind].append((now.sheet, *position))
             if not changes:
                 found["uncounted"] += _uncounted(book, manifest, region.place.written, now)
+    if any(region.shape == (WATCHING,) for region in manifest.regions):
+        # The banner says if such a row needs its formulas.
+        found["emptied"] = _outside_cleared_rows(found["emptied"], book, manifest)
     found["misaligned"] += _misaligned(book, manifest)
     return [Fault.at(kind, rectangles(cells)) for kind, cells in found.items() if cells]
 
@@ -90,6 +93,20 @@ def _not_inserted(empty: set[Position], place: TrackedArea, area: Area) -> list[
     if len(columns) > len(area.columns) - len(place.written.columns):
         columns.clear()
     return [(row, column) for row, column in empty if row not in rows and column not in columns]
+
+
+def _outside_cleared_rows(
+    cells: list[Address], book: SavedBook, manifest: Manifest
+) -> list[Address]:
+    """An item is left out by clearing its row, which takes its flags along."""
+    inputs = [place.now for place in manifest.inputs.values() if place.now]
+
+    @cache
+    def is_cleared(sheet: str, row: int) -> bool:
+        columns = [area.left for area in inputs if area.sheet == sheet and row in area.rows]
+        return bool(columns) and all(book.stored.at(sheet, row, c) in (None, "") for c in columns)
+
+    return [cell for cell in cells if not is_cleared(*cell[:2])]
 
 
 def _deleted(manifest: Manifest) -> Iterator[Area]:
