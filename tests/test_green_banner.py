@@ -25,7 +25,7 @@ from random_edits import (
     values_over,
 )
 from sklearn import metrics
-from workbook_kinds import BOOKS, KINDS, ROWS, build
+from workbook_kinds import BOOKS, CROWD, KINDS, ROWS, build
 
 import sheetgen
 from sheetgen.live.manifest import SHEET
@@ -384,6 +384,20 @@ def test_a_cleared_row_is_no_fault_and_the_title_warns_of_sorts(tmp_path, libreo
     red = theme.LOOKS[Look.FAULT]["bg_color"]
     same, edited = (target.read_text("utf-8") for *_, target in jobs[:2])
     assert (same.count(red), edited.count(red)) == (0, 1)
+
+
+def test_below_a_cleared_row_a_crowds_labels_are_sorted_with_their_annotators(
+    tmp_path, libreoffice
+):
+    data = {name: cells for name, cells in CROWD.items() if name != "gold"}
+    report = sheetgen.agreement(data, output=tmp_path / "book.xlsx", **KINDS["crowd"][2])
+    steps = at("ClearContents", "Data!A12:Z12") + at("SortAscending", "Data!B20")
+    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
+    before, after = (
+        [tuple(row[:6]) for row in open_book(path).stored.sheets["Data"][12:] if row[1]]
+        for path in (report.output, tmp_path / "sorted.xlsx")
+    )
+    assert before != after and {*before} == {*after}
 
 
 def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):

@@ -116,7 +116,9 @@ def _data_section(study: ItemStudy, typed: Typed, found: Contribution) -> Sectio
             ]
             above = [Cell(title, Role.TEXT, align="right") for title in titles[: len(more.above)]]
             columns[-1] = replace(columns[-1], above=above)
-        columns.append(more)
+        # Empty decisions would stop a sort between a crowd's labels and their annotators.
+        is_ahead = "decision" in typed.roles and more.body.role is Role.INPUT
+        columns.insert(len(columns) - is_ahead, more)
     grid, below = study.items.table(columns)
     page = data_sheet(grid, [typed], " ".join(found.data_help))
     return Section(page, found.data_figures, [*typed.checks, below])

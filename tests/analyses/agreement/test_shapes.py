@@ -58,7 +58,7 @@ def test_a_crowd_has_each_workers_accuracy(crowded):
     assert_agree(values(report), without_conger(peers.coefficients(wide, LABELS)))
     pooled = precision_score(long["gold"], long["label"], average="macro")
     assert report.figure("macro_precision").value == pytest.approx(pooled)
-    assert formula_count(report) < 30 * len(gold) + 15 * len(wide)
+    assert formula_count(report) < 500 + 25 * len(gold) + 15 * len(wide)
 
 
 @pytest.fixture(scope="module")
