@@ -38,7 +38,7 @@ from sheetgen.live.formula.functions import (
 _ABOVE_ALL = "+∞"  # any text is greater than any number
 _LEAST_GAP = 1e-14  # of a score: what reading leaves between two
 _NEXT_TO_ZERO = 1e-305
-_MAGNIFIED = 1e200  # formualizer's lookups take numbers less than 1e-12 apart for equal
+_MAGNIFIED = 1e200  # some engines' lookups take numbers less than 1e-12 apart for equal
 
 
 class Thresholds(Struct, frozen=True):

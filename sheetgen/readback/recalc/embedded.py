@@ -7,13 +7,16 @@ from typing import Any
 
 import formualizer
 
+from sheetgen.data.limits import MAX_UNZIPPED_BYTES
 from sheetgen.errors import InputError
 from sheetgen.live.references import Address, Area
 from sheetgen.locales import t
 from sheetgen.readback.recalc.book import SavedBook
 from sheetgen.readback.recalc.cells import CellValues, ErrorValue, Value
+from sheetgen.readback.recalc.lookups import bisect_lookups
 
 _SECONDS = 300
+_LOAD_LIMITS = {"max_input_bytes": MAX_UNZIPPED_BYTES}  # a thinned workbook is not zipped again
 _ERROR_CODES = {"Div": "#DIV/0!", "Na": "#N/A", "Name": "#NAME?"}
 _COUNT_OF_EACH = re.compile(
     r"""SUMPRODUCT\((COUNTIF\((?:'[^']*'|[^,'])+,"="&)((?:'[^']*'|[^&)'])+)((?:&"[^"]*")?\))\)"""
@@ -41,10 +44,13 @@ class Calculator:
         with self._refusals():
             if only is None:
                 config = formualizer.WorkbookConfig(eval_config=limits, enable_changelog=False)
-                self._workbook: Any = formualizer.Workbook.from_bytes(book.xlsx, config=config)
+                self._workbook: Any = formualizer.Workbook.from_bytes(
+                    book.xlsx, config=config, load_limits=_LOAD_LIMITS
+                )
                 for sheet in book.formulas:  # one may have been added since the file was read
                     self._workbook.add_sheet(sheet)
                 self._spell_out_counts(book)
+                bisect_lookups(book, self._workbook, self._sizes)
             else:
                 limits.enable_parallel = False  # starting the threads would take longer
                 mode = formualizer.WorkbookMode.Ephemeral  # it keeps no history of changes

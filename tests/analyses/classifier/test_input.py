@@ -147,6 +147,16 @@ def test_scores_that_no_spreadsheet_tells_apart_keep_their_order(build, libreoff
         assert_live(report.output, engine)
 
 
+def test_check_tells_tiny_scores_apart(build):
+    gold, powers = [0, 1, 1, 0, 1, 0, 0, 1], [280, 250, 230, 270, 260, 240, 220, 285]
+    tiny = [10.0**-power for power in powers]
+    data = {"gold": gold, "a": tiny, "b": [*range(8)], "fold": [1, 1, 2, 2] * 2}
+    checked = sheetgen.check(build(data, scores="a,b", fold="fold").output)
+    assert checked.faults == ()
+    difference = roc_auc_score(gold, tiny) - roc_auc_score(gold, range(8))
+    assert checked.figure("auc_difference", ["a", "b"]).value == pytest.approx(difference)
+
+
 def test_the_two_by_two_table_of_a_textbook(build, tmp_path):
     text = ",,réalité,\n,,P,N\nprédiction,PP,7,3\n,PN,5,9\n"
     report = build(saved(tmp_path, text), matrix=True, positive="P")
