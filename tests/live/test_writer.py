@@ -24,6 +24,7 @@ from sheetgen.live.formula.functions import IF
 from sheetgen.live.workbook import sheet_data
 from sheetgen.live.workbook.spec import Book, Chart, Number, Ruler, Series, Sheet
 from sheetgen.live.workbook.tables import Column, name, table, working
+from sheetgen.readback.recalc.engines import open_book
 
 NAME = "R&D <l'été>"
 PREFIX = "'R&D <l''été>'!"
@@ -107,6 +108,15 @@ def test_cells_read_back_as_xlsxwriters(values):
 def test_a_text_that_looks_like_a_code_stays_as_it_is():
     values = ["_x000D_x000D_", "_x000D\x01", "_x005F_x000D_", "__x0041_", "<r>a</r>"]
     assert stored(ours(values), NAME) == values
+
+
+@pytest.mark.thorough
+def test_libreoffice_takes_no_short_code_out_of_a_text(libreoffice, tmp_path):
+    values = ["img_x1_0", "sr_x02_net", "a_x00a_b", "_x00\x01"]
+    (path := tmp_path / "book.xlsx").write_bytes(ours(values))
+    assert stored(path.read_bytes(), NAME) == values
+    (found,) = libreoffice.recalculate([open_book(path)])
+    assert {*values[:3]} <= {cell for row in found.sheets[NAME] for cell in row}
 
 
 def test_a_stored_result_keeps_its_outer_spaces():

@@ -22,7 +22,8 @@ from sheetgen.live.references import Area, column_letters
 
 _NOT_XML = "\x00-\x08\x0b-\x1f\ufffe\uffff"
 # They are written _x000D_, and so is the underscore of a text that would then read as one.
-_CODED = re.compile(f"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_XML}])")
+# LibreOffice reads shorter codes too, as in img_x1_0.
+_CODED = re.compile(f"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{1,4}}[_{_NOT_XML}])")
 _POINTS_A_PIXEL = 0.75
 
 
