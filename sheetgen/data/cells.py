@@ -111,7 +111,7 @@ def shown(text: str) -> str | int | None:
 def as_list(given: object) -> list[Any] | None:
     """An option's list. One string is a line of CSV: `M,B,"a, b"`."""
     if isinstance(given, str):
-        rows = csv.reader(given.splitlines(), skipinitialspace=True)
+        rows = csv.reader(given.splitlines(keepends=True), skipinitialspace=True)
         return [entry for row in rows for entry in row]
     return None if given is None else list(given) if isinstance(given, Iterable) else [given]
 
@@ -140,7 +140,7 @@ def printable(text: str) -> str:
 
 def quoted(value: object, longest: int = 40) -> str:
     """A value for a message: in quotation marks, on one line, and short."""
-    text = printable(str(value)[: longest + 1])
+    text = printable(str(value)[: longest + 1].replace("\n", "↵"))
     return t("read.quoted", text=text if len(text) <= longest else f"{text[:longest]}…")
 
 

@@ -36,6 +36,14 @@ def test_a_column_that_came_with_the_items_is_not_their_labels(save, refusal):
     assert "--label-column 3" in refusal(*files)
 
 
+def test_a_listed_label_may_hold_a_line_break():
+    data = {"a": ["e\nf", "no", "no", "e\nf"], "b": ["e\nf", "no", "e\nf", "e\nf"]}
+    report = sheetgen.agreement(data, labels='"e\nf",no', write=False)
+    assert value(report, "cohen_kappa") == pytest.approx((3 / 4 - 1 / 2) / (1 - 1 / 2))
+    with pytest.raises(sheetgen.InputError, match="“e↵f” is not"):
+        sheetgen.agreement(data, labels="e f,no", write=False)
+
+
 def test_options_choose_rows_labels_and_columns_and_the_workbook_says_so(tmp_path):
     rows = [["Study"], [], ["", "id", "Ana", "Ben", "wave", "name"]]
     rows += [["", n, a, b, "main" if n > 2 else "pilot", f"Name {n}"] for n, a, b in ROWS[1:]]
