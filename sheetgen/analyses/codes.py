@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from sheetgen.analyses import size
 from sheetgen.analyses.inputs import ItemRows
 from sheetgen.analyses.section import Section
+from sheetgen.live.formula.cells import folded_case
 from sheetgen.live.formula.expression import Block, Expr, Source, add, free_axes, let
 from sheetgen.live.formula.functions import EXACT, IF, MATCH, SUMPRODUCT
 from sheetgen.live.workbook.spec import Highlight, Look
 from sheetgen.live.workbook.tables import Column, centred, count
-from sheetgen.statistics.categories import Categories, Labelled, folded_case
+from sheetgen.statistics.categories import Categories, Labelled
 
 
 def labelled(categories: Categories, header: Source, cells: Block) -> Labelled:

@@ -6,7 +6,6 @@ formulas count the codes.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import reduce
 from operator import mul
@@ -14,6 +13,7 @@ from operator import mul
 from msgspec import Struct
 
 from sheetgen.data.model import Label
+from sheetgen.live.formula.cells import folded_case
 from sheetgen.live.formula.expression import Axis, Block, Expr, Source, given, let
 from sheetgen.live.formula.functions import EXACT
 
@@ -24,10 +24,6 @@ _VALUE = re.compile(
     r"|e[-+]?\d+|(jan|f[eé][bv]|ma[iry]|a[pv]r|ju[iln]|a[ou][uûg]|sep|o[ck]t|nov|d[eé][cz])\D*\d.*"
 )
 _LONGEST_CRITERION = 255
-
-
-def folded_case(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).upper().casefold()
 
 
 def are_plain(labels: Sequence[Label]) -> bool:

@@ -1,8 +1,9 @@
 """1 where two columns agree and 0 where they do not, and the mean of those."""
 
+from sheetgen.live.formula.cells import folded_case
 from sheetgen.live.formula.expression import Axis, Expr, Source, add, let
 from sheetgen.live.formula.functions import COUNTA, COUNTIF, EXACT, IF, OR, SUMPRODUCT
-from sheetgen.statistics.categories import Categories, Labelled, folded_case
+from sheetgen.statistics.categories import Categories, Labelled
 from sheetgen.statistics.undefined import mean_of
 
 

@@ -5,6 +5,7 @@ True and false are 1 and 0. An error value is NaN.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
@@ -19,6 +20,11 @@ Numbers = NDArray[np.float64]
 
 _WHOLE = re.compile(" *[-+]?[0-9]{1,15} *")
 _FEW = 200  # numbers, which are then quicker to hash than to sort
+
+
+def folded_case(word: str) -> str:
+    """Texts that fold alike are equal in some program."""
+    return unicodedata.normalize("NFKC", word).upper().casefold()
 
 
 def each(function: Callable[..., object], *arrays: Values) -> Values:

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.live import limits
+from sheetgen.live.formula.cells import folded_case
 from sheetgen.live.formula.columns import Frequency, spelt_out
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Block, Expr, Source, spans
@@ -54,7 +55,7 @@ class Twins:
         self.sortable = of_items | {printer.places[own].sheet for own in lists}
         self.sortable |= {patch.place.sheet for patch in patches if patch.place.pinned}
         labels = {str(label) for own in lists for label in Evaluator().values(own).flat}
-        self._tells_case = len({*map(str.casefold, labels)}) < len(labels)
+        self._tells_case = len({*map(folded_case, labels)}) < len(labels)
 
         wanted = [patch for patch in patches if is_working(patch) and not patch.heads_sortable]
         reads = {patch.block: cells_read(patch.block) for patch in wanted}

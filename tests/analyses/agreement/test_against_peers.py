@@ -128,6 +128,15 @@ def test_random_tables_in_libreoffice(build, libreoffice):
     assert_live(books, libreoffice)
 
 
+@pytest.mark.thorough
+def test_labels_with_one_capital_form_stay_apart_in_libreoffice(build, libreoffice):
+    draw, labels = random.Random(0), ["kır", "kir", "x"]
+    assert_live(
+        build({name: draw.choices(labels, k=60) for name in "ab"}, labels=labels).output,
+        libreoffice,
+    )
+
+
 @pytest.mark.parametrize(("offset", "unit"), [(1e12, 1), (-1e12, 0.25), (0, 1e90), (0, 1e-90)])
 def test_ratings_far_from_0_or_of_any_size(build, offset, unit):
     columns = {h: [x and round(x) for x in c] for h, c in measurements(5, items=30).items()}
