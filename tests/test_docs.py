@@ -20,6 +20,7 @@ def test_links_and_pictures_exist(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(not shutil.which("sh"), reason="the commands are written for a Unix shell")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text(encoding="utf-8"))], ids=lambda p: p.name

@@ -32,6 +32,7 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_an_installed_copy_does_the_main_job_and_has_the_templates(tmp_path, package):
     source, site = tmp_path / "source", tmp_path / "site"

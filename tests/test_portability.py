@@ -124,6 +124,7 @@ WORKBOOKS = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("lang", ["en", "fr"])
 @pytest.mark.parametrize("name", WORKBOOKS)
 def test_agreement_workbooks_are_portable(tmp_path, name, lang):

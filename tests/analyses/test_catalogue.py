@@ -156,6 +156,7 @@ def assert_same(found, expected, but=()):
     assert_agree(found, {key: x for key, x in expected.items() if not key[0].startswith(but)})
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", CASES)
 def test_the_order_of_the_items_changes_nothing(build, built, name):
     case = CASES[name]
@@ -165,6 +166,7 @@ def test_the_order_of_the_items_changes_nothing(build, built, name):
     assert_same(values(build(case._replace(columns=columns))), values(built(name)), DRAWN)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", CASES)
 def test_the_order_of_the_annotators_or_models_changes_nothing(build, built, name):
     case, lists = CASES[name], ("annotators", "judges", "predictions", "scores", "features")
@@ -173,6 +175,7 @@ def test_the_order_of_the_annotators_or_models_changes_nothing(build, built, nam
     assert_same(values(build(mirrored)), values(built(name)), SIGNED)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "name",
     ["nominal", "ordinal", "crowd", "judges", "models", "classes", "methods", "sets", "spans"],

@@ -256,6 +256,7 @@ def test_the_gold_is_the_decision_or_else_the_majority(tmp_path):
     assert sheetgen.gold(again.output, write=False).columns == written.columns
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
 def test_the_gold_of_a_codebook_is_its_gold_file(report, tmp_path, suffix):
     decided = {("tone · Decision", row): "pos" for row in range(ITEMS)}

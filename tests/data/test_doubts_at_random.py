@@ -92,6 +92,7 @@ class Clean:
         return "right" if found == pytest.approx(self.alpha) else "wrong"
 
 
+@pytest.mark.thorough
 def test_clean_tables_are_almost_never_asked_about():
     tables = [Clean(seed, sizes=(5, 60)) for seed in range(200)]
     outcomes = Counter(table.outcome(table.grid()) for table in tables)
@@ -99,6 +100,7 @@ def test_clean_tables_are_almost_never_asked_about():
     assert outcomes["right"] >= 196
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", COLUMNS)
 def test_a_derived_column(name):
     kinds = tuple(KINDS)[: 3 if name in ("majority", "match") else None]

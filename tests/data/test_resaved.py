@@ -180,6 +180,7 @@ def test_a_file_each(read, data, table):
     assert by_item(read(files), table) == wanted(table)
 
 
+@pytest.mark.thorough
 @settings(max_examples=8)
 @given(tables(), st.sampled_from(["en", "fr"]))
 def test_a_workbook_of_ours_fed_back(tmp_path_factory, table, lang):

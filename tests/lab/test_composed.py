@@ -53,6 +53,7 @@ def test_the_last_step_of_any_topic_makes_a_lab_alone(tmp_path, template, topic)
     assert mark.points == 1 or step == "matches"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("template", ["annotation", "classifier"])
 def test_all_the_steps_make_a_lab_together_with_labels_that_need_codes(tmp_path, template):
     steps = [s for topic in CATALOGUES[template] for s in topic.steps if s != "matches"]

@@ -178,6 +178,7 @@ def test_changed_data_is_shown_to_the_teacher(labs):
     assert ["not what was handed out" in doubt.reason for doubt in mark.review] == [True]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "template", ["annotation-en", "classifier", "resampling", "kappa", "alpha"]
 )

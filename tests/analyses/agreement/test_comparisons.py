@@ -66,6 +66,7 @@ def judged(build):
     return found
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("case", range(len(JUDGED)))
 def test_judges_before_and_after_an_edit(judged, case):
     (columns, report), (_, labels, options) = judged[case], JUDGED[case]

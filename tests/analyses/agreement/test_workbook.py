@@ -192,6 +192,7 @@ def test_the_chart_of_coefficients_has_its_intervals(build):
     assert sum(b"<c:errBars>" in chart for chart in charts) == 1
 
 
+@pytest.mark.thorough
 def test_edits_in_libreoffice(build, libreoffice, tmp_path):
     report = build(THREE)
     inserted, resorted = tmp_path / "inserted.xlsx", tmp_path / "sorted.xlsx"

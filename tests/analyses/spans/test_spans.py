@@ -59,6 +59,7 @@ def books(tmp_path_factory):
     }
 
 
+@pytest.mark.thorough
 def test_every_stored_value_is_the_recalculated_one(books, libreoffice):
     paths = [report.output for report in books.values()]
     assert_live(paths, libreoffice)
