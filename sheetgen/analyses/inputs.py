@@ -11,17 +11,8 @@ from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Codes, Crowd, Panel, TextColumn
 from sheetgen.data.tables.statistics import Numbers
 from sheetgen.errors import InputError
-from sheetgen.live.formula.expression import (
-    Axis,
-    Block,
-    Expr,
-    Source,
-    add,
-    given,
-    index,
-    let,
-    numbered,
-)
+from sheetgen.live.formula.columns import neighbours
+from sheetgen.live.formula.expression import Axis, Block, Expr, Source, add, given, let, numbered
 from sheetgen.live.formula.functions import (
     COUNT,
     COUNTA,
@@ -126,17 +117,9 @@ class ItemRows:
         No formula can tell that afterwards from a sort of chosen columns.
         """
         if self.axis.size > 1 and self._kinds <= {str, int, float}:
-            upper, lower = _neighbours(self.names)
+            upper, lower = neighbours(self.names, self.axis.size)
             has_gap = SUMPRODUCT(upper.eq("") * lower.ne("")) > 0
             yield Highlight(Look.FAULT, has_gap, t("book.empty_row"))
-
-
-def _neighbours(column: Block) -> tuple[Source, Source]:
-    """Its cells but the last, and those just under them."""
-    (down,) = column.axes
-    pair = Axis("pair of rows", down.size - 1)
-    upper, lower = (column.at(down, index(np.arange(pair.size) + k, pair)) for k in (0, 1))
-    return upper.over(pair), lower.over(pair)
 
 
 def _nothing(below: Axis, across: Axis | None) -> Block:
@@ -259,7 +242,7 @@ def _settings_checks(parts: Sequence[Part]) -> Iterator[Check]:
     for row in (row for part in parts if isinstance(part, Grid) for row in part.rows):
         match row.cells:
             case [Cell(Block() as words), Cell(Block() as starts, between=(_, _))] if row.along:
-                upper, lower = _neighbours(starts)
+                upper, lower = neighbours(starts, row.along.size)
                 yield Check("settings", erased(starts))
                 yield Check("readings", SUMPRODUCT((upper > lower) * 1))
                 yield order_check(words, "readings")

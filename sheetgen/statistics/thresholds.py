@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from sheetgen.live.formula.cells import numbers
-from sheetgen.live.formula.columns import Below, Frequency
+from sheetgen.live.formula.columns import Below, Frequency, neighbours
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import (
     Axis,
@@ -91,12 +91,12 @@ def sorted_once(scores: Expr, positives: Expr, negatives: Expr) -> Thresholds:
 def _strays(scores: Expr, values: Block) -> Expr:
     """As many scores are at most a threshold as are under the next, unless one lies between."""
     (axis,) = values.axes
-    gap = Axis("gap", axis.size - 2)
-    low, high = (values.at(axis, index(np.arange(gap.size) + k, gap)).over(gap) for k in (0, 1))
+    rows = axis.size - 1  # the last is above every score
+    low, high = neighbours(values, rows)
     under = high * (1 - ((high > 0) - 0.5) * _LEAST_GAP) - _NEXT_TO_ZERO
-    counts = Span(Axis("count", gap.size + 1))
+    counts = Span(Axis("count", rows))
     between = SUMPRODUCT((Frequency(scores, low, counts) - Frequency(scores, under, counts)) ** 2)
-    first, last = values.at(axis, 0), values.at(axis, gap.size)
+    first, last = values.at(axis, 0), values.at(axis, rows - 1)
     found = IF(OR(between > 0, MIN(scores, first) < first, MAX(scores, last) > last), 1, 0)
     return IF(COUNT(scores).eq(0), 0, found)
 

@@ -5,8 +5,15 @@ from functools import cached_property
 import numpy as np
 
 from sheetgen.live.formula.cells import Numbers, Values, numbers
-from sheetgen.live.formula.expression import Block, Dim, Expr, Index, Ref, union
+from sheetgen.live.formula.expression import Axis, Block, Dim, Expr, Index, Ref, index, union
 from sheetgen.live.formula.functions import IF
+
+
+def neighbours(column: Block, rows: int) -> tuple[Ref, Ref]:
+    """Of its first `rows`: the range without the last, and the range without the first."""
+    (down,), pair = column.axes, Axis("pair of rows", rows - 1)
+    upper, lower = (column.at(down, index(np.arange(pair.size) + k, pair)) for k in (0, 1))
+    return upper.over(pair), lower.over(pair)
 
 
 class Below(Expr, frozen=True):
