@@ -88,3 +88,8 @@ def assert_portable(path):
     """Every formula means the same in Excel 2010, LibreOffice in any language, and formualizer."""
     if found := list(breaches(path)):
         raise AssertionError("\n".join([f"{len(found)} breaches in {path}", *found[:15]]))
+
+
+def locked_sheets(path):
+    sheets = openpyxl.load_workbook(path)
+    return {sheet.title for sheet in sheets if sheet.protection.sheet}

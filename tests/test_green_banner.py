@@ -5,33 +5,24 @@ import os
 import random
 import re
 import zipfile
-from itertools import chain
 
 import krippendorff
 import numpy as np
-import openpyxl
 import pytest
-from editing import edit_all
+from books import locked_sheets
+from known_edits import KNOWN
 from random_edits import (
-    BASIC,
     CUTS,
     HARMLESS,
     MOVING,
-    Edit,
     Editor,
-    command,
     perform,
-    typed,
-    values_over,
 )
 from sklearn import metrics
-from workbook_kinds import BOOKS, CROWD, KINDS, ROWS, build
+from workbook_kinds import BOOKS, KINDS, build
 
-import sheetgen
 from sheetgen.live.manifest import SHEET
 from sheetgen.live.references import Area
-from sheetgen.live.workbook import theme
-from sheetgen.live.workbook.spec import Look
 from sheetgen.locales import t
 from sheetgen.readback.recalc.cells import same_value
 from sheetgen.readback.recalc.embedded import Calculator
@@ -46,118 +37,6 @@ OF_WATCH = [
     t(f"checks.{key}.title")
     for key in ("inputs_moved", "stray_columns", "typed_over", "workings_broken")
 ]
-
-
-def cut(source, target):
-    return command("Cut", Area.parse(source)) + command("Paste", Area.parse(target))
-
-
-def at(name, cells, flags=None):
-    return command(name, Area.parse(cells), flags)
-
-
-def enter(cell, value):
-    return typed(Area.parse(cell), value)
-
-
-def freeze(cells):
-    return values_over(Area.parse(cells), Area.parse(cells))
-
-
-def risky(*steps, adds_column=False):
-    return Edit([*chain(*steps)], harmless=False, adds_column=adds_column)
-
-
-def harmless(*steps):
-    return Edit([*chain(*steps)])
-
-
-def new_row(*cells):
-    steps = (enter(f"Data!{column}12", value) for column, value in zip("BC", cells, strict=True))
-    return [*at("InsertRowsBefore", "Data!B12"), *chain(*steps)]
-
-
-def sort_down(cells, column=0):
-    sheet, address = cells.split("!")
-    return [f'SortDown(Cells("{sheet}", "{address}"), {column})']
-
-
-def only_negatives(first_row):
-    return harmless(*(enter(f"Data!B{first_row + row}", "n") for row in range(ROWS)))
-
-
-UNDO = ["UndoAll()"]
-SORT_THE_LABELS = risky(sort_down("Settings!A7:A9"))
-DELETE_A_ROW = harmless(at("DeleteRows", "Data!B12"))
-ONE_CELL_UP = [
-    risky(at("DeleteCell", "Data!C12", "U")),
-    risky(cut("Data!C12:C18", "Data!C11")),
-]
-# Each once left a wrong figure under a green banner, or a red banner for nothing.
-KNOWN = {
-    "scores, large": [
-        harmless(at("SortAscending", "Data!C9")),
-        harmless(at("ClearContents", "Data!C9")),
-        harmless(at("ClearContents", "Data!C7:C18")),
-        only_negatives(7),
-        risky(cut("Data!D13:D15", "Data!C13"), UNDO, at("ClearContents", "Data!D13:D15")),
-        *ONE_CELL_UP,
-    ],
-    "skipped scores, large": [risky(at("DeleteCell", f"Data!C{row}", "L")) for row in (8, 9)],
-    "one score, large": [
-        risky(at("DeleteCell", "Data!C12", "L")),
-        risky(at("DeleteCell", "Data!B9:F10", "L")),
-        risky(at("InsertColumnsBefore", "Data!C7"), enter("Data!C7", 8), adds_column=True),
-        risky(freeze("Curve!B9:E15"), at("ClearContents", "Data!C9")),
-        harmless(new_row("p", 5)),
-        harmless(at("ClearContents", "Data!C7:C18")),
-        only_negatives(7),
-        harmless(enter("Data!D9", "2nd try")),
-        *ONE_CELL_UP,
-    ],
-    "one score": [DELETE_A_ROW, risky(new_row("p", 4.5)), *ONE_CELL_UP],
-    "one model": [
-        harmless(at("SortAscending", "Data!C9")),
-        harmless(enter("Data!D5", "see the guide"), at("SortDescending", "Data!C9")),
-        harmless(new_row("x", "y")),
-    ],
-    "tables alone": [DELETE_A_ROW, harmless(at("InsertRowsBefore", "Data!B12"))],
-    "coded scores": [harmless(sort_down("Data!A7:J18", 2))],
-    "predictions": [risky(cut("Folds!A20:M20", "Folds!A11")), *ONE_CELL_UP],
-    "scores": [risky(sort_down("Curve 2!A7:L19", 3)), *ONE_CELL_UP],
-    "numbered classes, large": [harmless(at("ClearContents", "Data!A12:F12"))],
-    "interval": ONE_CELL_UP,
-    "resample": [*ONE_CELL_UP, harmless(at("SortDescending", "Settings!A7"))],
-    "two raters": [risky(sort_down("Contingency!A8:E10", 2)), SORT_THE_LABELS],
-    "class scores": [
-        harmless(sort_down("Settings!A7:A9")),
-        risky(sort_down("Settings!A16:C18")),
-    ],
-    "matrix": [SORT_THE_LABELS],
-    "counts": [SORT_THE_LABELS],
-    "gold": [
-        harmless(at("SortAscending", "Data!C9")),
-        harmless(at("ClearContents", "Data!A10:H10")),
-        harmless(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "see the guide")),
-        risky(cut("Data!B10:D10", "Data!B20")),
-        risky(cut("Data!B9:D19", "Data!B8"), UNDO, enter("Data!B9", "x")),
-        risky(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "x"), adds_column=True),
-        risky(freeze("Data!B8:H21"), at("ClearContents", "Data!B8:B10")),
-        risky(sort_down("Terms!A6:I19", 1)),
-        risky(freeze("Terms!B6:I19"), at("ClearContents", "Data!B8:B10")),
-        risky(freeze("Summary!B11:F19"), at("ClearContents", "Data!B8:B10")),
-        risky(sort_down("Terms!B6:I19", 1)),
-    ],
-    "crowd": [harmless(at("ClearContents", "Data!B10"))],
-    "gold, large": [
-        risky(cut("Data!F8:H21", "Data!G9"), UNDO, enter("Data!B9", "x"), enter("Data!B10", "z")),
-        risky(freeze("Workings!A5:H80"), at("ClearContents", "Data!B8:B10")),
-        risky(cut("Data!B8:B21", "Data!C8"), UNDO, enter("Data!B9", "x"), enter("Data!B10", "z")),
-    ],
-    "sets, large": [
-        risky(cut("Data!B10:B17", "Data!C11"), UNDO, at("ClearContents", "Data!B10:B17")),
-    ],
-}
 
 
 def is_filled(line):
@@ -321,11 +200,6 @@ def test_no_valid_data_trips_the_watch_sheet(subjects, name):
         assert not {*red} & {*OF_WATCH}, data
 
 
-def locked_sheets(path):
-    sheets = openpyxl.load_workbook(path)
-    return {sheet.title for sheet in sheets if sheet.protection.sheet}
-
-
 @pytest.mark.parametrize("name", KINDS)
 def test_no_sheet_of_a_small_workbook_is_locked(subjects, name):
     assert not locked_sheets(subjects[name].book.path)
@@ -342,102 +216,3 @@ def test_a_number_typed_over_a_formula_turns_the_banner_red(subjects, name):
         wrong = shown + max(abs(shown), 1) / 4 if isinstance(shown, float) else 7.25
         calculator.fill(str(Area.of(cell)), [wrong])
         assert calculator.values().within(failed)[0], cell
-
-
-@pytest.mark.parametrize(("labels", "stale"), [("xxxx", 0), ("xxxy", "undefined")])
-def test_a_kappa_of_0_and_an_undefined_one_are_told_apart(tmp_path, labels, stale):
-    data = {"a": [*"xxxx"], "b": [*labels]}
-    report = sheetgen.agreement(data, annotators="a,b", labels="x,y", output=tmp_path / "a.xlsx")
-    kappa, calculator = (
-        report.figure("cohen_kappa", ["a", "b"]),
-        Calculator(open_book(report.output)),
-    )
-    assert kappa.value == (None if stale == 0 else 0)
-    calculator.fill(kappa.cell, [stale])
-    assert calculator.values().within(Area.parse(report.figure("failed_checks").cell)) == [1]
-
-
-def test_readings_whose_thresholds_were_sorted_turn_the_banner_red(tmp_path, libreoffice):
-    report = build("no gold", tmp_path / "book.xlsx")
-    edits = {
-        "same": enter("Settings!B17", 0.25) + enter("Settings!A17", "passable"),
-        "rows": sort_down("Settings!A15:B20", 1),
-        "words": sort_down("Settings!A25:A27") + at("SortAscending", "Settings!A15:A20"),
-        "typed": enter("Settings!B17", 0.5),
-    }
-    jobs = [(report.output, steps, tmp_path / f"{name}.xlsx") for name, steps in edits.items()]
-    edit_all(jobs, tmp_path / "profile", [BASIC])
-    for name in edits:
-        rows = open_book(tmp_path / f"{name}.xlsx").stored.sheets["Summary"]
-        red = [row[0] for row in rows if str(row[2]).startswith("✗")]
-        assert red == [t("checks.readings.title")] * (name != "same"), name
-
-
-@pytest.mark.parametrize("kind", ["gold", "crowd"])
-def test_a_cleared_row_is_no_fault_and_the_title_warns_of_sorts(tmp_path, libreoffice, kind):
-    report = build(kind, tmp_path / "book.xlsx")
-    cleared = at("ClearContents", "Data!A12:Z12")
-    edits = {"same.html": [], "cleared.html": cleared, "cleared.xlsx": cleared}
-    jobs = [(report.output, steps, tmp_path / name) for name, steps in edits.items()]
-    edit_all(jobs, tmp_path / "profile", [BASIC])
-    assert sheetgen.check(tmp_path / "cleared.xlsx").faults == ()
-    red = theme.LOOKS[Look.FAULT]["bg_color"]
-    same, edited = (target.read_text("utf-8") for *_, target in jobs[:2])
-    assert (same.count(red), edited.count(red)) == (0, 1)
-
-
-def test_below_a_cleared_row_a_crowds_labels_are_sorted_with_their_annotators(
-    tmp_path, libreoffice
-):
-    data = {name: cells for name, cells in CROWD.items() if name != "gold"}
-    report = sheetgen.agreement(data, output=tmp_path / "book.xlsx", **KINDS["crowd"][2])
-    steps = at("ClearContents", "Data!A12:Z12") + at("SortAscending", "Data!B20")
-    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
-    before, after = (
-        [tuple(row[:6]) for row in open_book(path).stored.sheets["Data"][12:] if row[1]]
-        for path in (report.output, tmp_path / "sorted.xlsx")
-    )
-    assert before != after and {*before} == {*after}
-
-
-def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):
-    report = build("resample", tmp_path / "book.xlsx")
-    sets = open_book(report.output).names["sets"]
-    steps = command("SortAscending", sets._replace(bottom=sets.top))
-    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
-    assert open_book(tmp_path / "sorted.xlsx").stored.within(sets) == ["test", "train"]
-
-
-def test_a_banner_that_was_pasted_over_turns_red(tmp_path, libreoffice):
-    report = build("fleiss alone", tmp_path / "book.xlsx")
-    frozen = freeze("Summary!A1:H60")
-    edits = {"same": frozen, "edited": frozen + at("ClearContents", "Data!B6:B12")}
-    jobs = [(report.output, steps, tmp_path / f"{name}.html") for name, steps in edits.items()]
-    edit_all(jobs, tmp_path / "profile", [BASIC])
-    pages = (target.read_text("utf-8").splitlines() for *_, target in jobs)
-    same, edited = (next(x for x in page if t("checks.all_pass") in x) for page in pages)
-    red = theme.LOOKS[Look.FAULT]["bg_color"]
-    assert red in edited and red not in same
-
-
-def test_of_many_items_the_dear_tables_are_locked_and_the_inputs_are_not(tmp_path):
-    draw = random.Random(0)
-    data = {name: draw.choices("wxyz", k=6_000) for name in "abcde"}
-    report = sheetgen.agreement(data, output=tmp_path / "large.xlsx", annotators=[*data])
-    locked = locked_sheets(report.output)
-    assert locked >= {"Diagnosis", "Workings", "Fleiss"}  # the last is read by the others
-    assert not locked & {"Summary", "Data", "Settings", "Disagreements"}
-
-
-@pytest.mark.parametrize("builder", ["agreement", "classifier"])
-def test_the_watch_sheet_does_not_grow_with_the_items(tmp_path, builder):
-    def height(rows):
-        draw, options = random.Random(0), {"output": tmp_path / f"{rows}.xlsx"}
-        data = {name: draw.choices("np", k=rows) for name in ("a", "b", "c", "gold")}
-        if builder == "classifier":
-            data = {"gold": data["gold"], "score": [draw.random() for _ in range(rows)]}
-            options |= {"scores": "score", "positive": "p"}
-        report = getattr(sheetgen, builder)(data, **options)
-        return len(open_book(report.output).formulas["Watch"])
-
-    assert height(10_002) - height(5_001) < 50

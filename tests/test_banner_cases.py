@@ -1,0 +1,124 @@
+"""What the banner, the locks and the Watch sheet do in one given workbook."""
+
+import random
+
+import pytest
+from books import locked_sheets
+from editing import edit_all
+from known_edits import at, enter, freeze, sort_down
+from random_edits import (
+    BASIC,
+    command,
+)
+from workbook_kinds import CROWD, KINDS, build
+
+import sheetgen
+from sheetgen.live.references import Area
+from sheetgen.live.workbook import theme
+from sheetgen.live.workbook.spec import Look
+from sheetgen.locales import t
+from sheetgen.readback.recalc.embedded import Calculator
+from sheetgen.readback.recalc.engines import open_book
+
+pytestmark = pytest.mark.thorough
+
+
+@pytest.mark.parametrize(("labels", "stale"), [("xxxx", 0), ("xxxy", "undefined")])
+def test_a_kappa_of_0_and_an_undefined_one_are_told_apart(tmp_path, labels, stale):
+    data = {"a": [*"xxxx"], "b": [*labels]}
+    report = sheetgen.agreement(data, annotators="a,b", labels="x,y", output=tmp_path / "a.xlsx")
+    kappa, calculator = (
+        report.figure("cohen_kappa", ["a", "b"]),
+        Calculator(open_book(report.output)),
+    )
+    assert kappa.value == (None if stale == 0 else 0)
+    calculator.fill(kappa.cell, [stale])
+    assert calculator.values().within(Area.parse(report.figure("failed_checks").cell)) == [1]
+
+
+def test_readings_whose_thresholds_were_sorted_turn_the_banner_red(tmp_path, libreoffice):
+    report = build("no gold", tmp_path / "book.xlsx")
+    edits = {
+        "same": enter("Settings!B17", 0.25) + enter("Settings!A17", "passable"),
+        "rows": sort_down("Settings!A15:B20", 1),
+        "words": sort_down("Settings!A25:A27") + at("SortAscending", "Settings!A15:A20"),
+        "typed": enter("Settings!B17", 0.5),
+    }
+    jobs = [(report.output, steps, tmp_path / f"{name}.xlsx") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    for name in edits:
+        rows = open_book(tmp_path / f"{name}.xlsx").stored.sheets["Summary"]
+        red = [row[0] for row in rows if str(row[2]).startswith("✗")]
+        assert red == [t("checks.readings.title")] * (name != "same"), name
+
+
+@pytest.mark.parametrize("kind", ["gold", "crowd"])
+def test_a_cleared_row_is_no_fault_and_the_title_warns_of_sorts(tmp_path, libreoffice, kind):
+    report = build(kind, tmp_path / "book.xlsx")
+    cleared = at("ClearContents", "Data!A12:Z12")
+    edits = {"same.html": [], "cleared.html": cleared, "cleared.xlsx": cleared}
+    jobs = [(report.output, steps, tmp_path / name) for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    assert sheetgen.check(tmp_path / "cleared.xlsx").faults == ()
+    red = theme.LOOKS[Look.FAULT]["bg_color"]
+    same, edited = (target.read_text("utf-8") for *_, target in jobs[:2])
+    assert (same.count(red), edited.count(red)) == (0, 1)
+
+
+def test_below_a_cleared_row_a_crowds_labels_are_sorted_with_their_annotators(
+    tmp_path, libreoffice
+):
+    data = {name: cells for name, cells in CROWD.items() if name != "gold"}
+    report = sheetgen.agreement(data, output=tmp_path / "book.xlsx", **KINDS["crowd"][2])
+    steps = at("ClearContents", "Data!A12:Z12") + at("SortAscending", "Data!B20")
+    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
+    before, after = (
+        [tuple(row[:6]) for row in open_book(path).stored.sheets["Data"][12:] if row[1]]
+        for path in (report.output, tmp_path / "sorted.xlsx")
+    )
+    assert before != after and {*before} == {*after}
+
+
+def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):
+    report = build("resample", tmp_path / "book.xlsx")
+    sets = open_book(report.output).names["sets"]
+    steps = command("SortAscending", sets._replace(bottom=sets.top))
+    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
+    assert open_book(tmp_path / "sorted.xlsx").stored.within(sets) == ["test", "train"]
+
+
+def test_a_banner_that_was_pasted_over_turns_red(tmp_path, libreoffice):
+    report = build("fleiss alone", tmp_path / "book.xlsx")
+    frozen = freeze("Summary!A1:H60")
+    edits = {"same": frozen, "edited": frozen + at("ClearContents", "Data!B6:B12")}
+    jobs = [(report.output, steps, tmp_path / f"{name}.html") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    pages = (target.read_text("utf-8").splitlines() for *_, target in jobs)
+    same, edited = (next(x for x in page if t("checks.all_pass") in x) for page in pages)
+    red = theme.LOOKS[Look.FAULT]["bg_color"]
+    assert red in edited and red not in same
+
+
+def test_of_many_items_the_dear_tables_are_locked_and_the_inputs_are_not(tmp_path):
+    draw = random.Random(0)
+    data = {name: draw.choices("wxyz", k=6_000) for name in "abcde"}
+    report = sheetgen.agreement(data, output=tmp_path / "large.xlsx", annotators=[*data])
+    locked = locked_sheets(report.output)
+    assert locked >= {"Diagnosis", "Workings", "Fleiss"}  # the last is read by the others
+    assert not locked & {"Summary", "Data", "Settings", "Disagreements"}
+
+
+@pytest.mark.parametrize("builder", ["agreement", "classifier"])
+def test_the_watch_sheet_does_not_grow_with_the_items(tmp_path, builder):
+    def height(rows):
+        draw, options = random.Random(0), {"output": tmp_path / f"{rows}.xlsx"}
+        data = {name: draw.choices("np", k=rows) for name in ("a", "b", "c", "gold")}
+        if builder == "classifier":
+            data = {"gold": data["gold"], "score": [draw.random() for _ in range(rows)]}
+            options |= {"scores": "score", "positive": "p"}
+        report = getattr(sheetgen, builder)(data, **options)
+        return len(open_book(report.output).formulas["Watch"])
+
+    fewer, more = height(5_001), height(10_002)
+    assert fewer < 230
+    assert more - fewer < 50
