@@ -24,6 +24,7 @@ class BuiltBook:
             t("book.not_a_choice"),
             template("book.out_of_bounds"),
             t("book.over_formula"),
+            t("book.left_behind"),
         )
         self._listed = self.plan.figures()
         self.figures = tuple(map(_figure, self._listed))

@@ -99,7 +99,7 @@ KNOWN = {
         risky(sort_down("Settings!A16:C18")),
     ],
     "matrix": [SORT_THE_LABELS],
-    "counts": [SORT_THE_LABELS],
+    "counts": [SORT_THE_LABELS, harmless(at("SortDescending", "Data!B9"))],
     "gold": [
         harmless(at("SortAscending", "Data!C9")),
         harmless(at("ClearContents", "Data!A10:H10")),

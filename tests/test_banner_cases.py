@@ -1,6 +1,7 @@
 """What the banner, the locks and the Watch sheet do in one given workbook."""
 
 import random
+from collections import Counter
 
 import pytest
 from books import locked_sheets
@@ -10,7 +11,7 @@ from random_edits import (
     BASIC,
     command,
 )
-from workbook_kinds import CROWD, KINDS, build
+from workbook_kinds import build
 
 import sheetgen
 from sheetgen.live.references import Area
@@ -52,31 +53,29 @@ def test_readings_whose_thresholds_were_sorted_turn_the_banner_red(tmp_path, lib
         assert red == [t("checks.readings.title")] * (name != "same"), name
 
 
-@pytest.mark.parametrize("kind", ["gold", "crowd"])
-def test_a_cleared_row_is_no_fault_and_the_title_warns_of_sorts(tmp_path, libreoffice, kind):
-    report = build(kind, tmp_path / "book.xlsx")
-    cleared = at("ClearContents", "Data!A12:Z12")
-    edits = {"same.html": [], "cleared.html": cleared, "cleared.xlsx": cleared}
-    jobs = [(report.output, steps, tmp_path / name) for name, steps in edits.items()]
-    edit_all(jobs, tmp_path / "profile", [BASIC])
-    assert sheetgen.check(tmp_path / "cleared.xlsx").faults == ()
-    red = theme.LOOKS[Look.FAULT]["bg_color"]
-    same, edited = (target.read_text("utf-8") for *_, target in jobs[:2])
-    assert (same.count(red), edited.count(red)) == (0, 1)
-
-
-def test_below_a_cleared_row_a_crowds_labels_are_sorted_with_their_annotators(
-    tmp_path, libreoffice
+@pytest.mark.parametrize(
+    ("kind", "emptied", "clicked"),
+    [
+        ("gold", "D11:D21", "B14"),
+        ("gold", "B11:B21", "C14"),
+        ("codebook", None, "E14"),
+        ("crowd", "C11:C36", "B20"),
+        ("counts", "C11:C16", "B14"),
+        ("skipped scores, large", "C11:C18", "B14"),
+    ],
+)
+def test_below_a_cleared_row_the_sort_buttons_keep_each_row_whole(
+    tmp_path, libreoffice, kind, emptied, clicked
 ):
-    data = {name: cells for name, cells in CROWD.items() if name != "gold"}
-    report = sheetgen.agreement(data, output=tmp_path / "book.xlsx", **KINDS["crowd"][2])
-    steps = at("ClearContents", "Data!A12:Z12") + at("SortAscending", "Data!B20")
-    edit_all([(report.output, steps, tmp_path / "sorted.xlsx")], tmp_path / "profile", [BASIC])
-    before, after = (
-        [tuple(row[:6]) for row in open_book(path).stored.sheets["Data"][12:] if row[1]]
-        for path in (report.output, tmp_path / "sorted.xlsx")
-    )
-    assert before != after and {*before} == {*after}
+    report = build(kind, tmp_path / "book.xlsx")
+    cleared = at("ClearContents", "Data!A10:Z10") + at("ClearContents", f"Data!{emptied or 'A10'}")
+    edits = {"cleared": cleared, "sorted": cleared + at("SortAscending", f"Data!{clicked}")}
+    jobs = [(report.output, steps, tmp_path / f"{name}.xlsx") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    sheets = (open_book(target).stored.sheets["Data"] for *_, target in jobs)
+    before, after = ([tuple(row) for row in rows[3:] if any(row)] for rows in sheets)
+    assert before != after and Counter(before) == Counter(after)
+    assert [sheetgen.check(job[2]).faults for job in jobs] == [(), ()]
 
 
 def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.analyses.section import Check, Section, sheet
+from sheetgen.data.cells import fold
 from sheetgen.data.limits import MAX_ITEMS, guard_size
 from sheetgen.data.model import Codes, Crowd, Panel, TextColumn
 from sheetgen.data.tables.statistics import Numbers
@@ -97,10 +98,10 @@ class ItemRows:
     def table(self, columns: Sequence[Column | None], filtered: bool = True) -> tuple[Grid, Check]:
         """The Data table, and a check that no input was typed below it."""
         shown = [*self.columns(), *filter(None, columns)]
+        if all(fold(column.header) != fold(t("book.notes")) for column in self._carried):
+            shown.append(Column(t("book.notes"), name(None)))
         # LibreOffice's sort buttons take headings for data, unless a cell under them is no text.
         if all(column.body.number is Number.TEXT for column in filter(None, columns)):
-            if all(column.header != t("book.notes") for column in self._carried):
-                shown.append(Column(t("book.notes"), name(None)))
             shown.append(Column(" ", replace(name(None), width=0)))  # hidden, so it stays empty
         below = Axis("row below", _WATCHED_ROWS)
         watched = [_nothing(below, c.across) if c.body.role is Role.INPUT else None for c in shown]
@@ -108,18 +109,7 @@ class ItemRows:
         row = Row([Cell(block, Role.UNSEEN) if block else None for block in watched], below)
         ranges = [block.whole() for block in watched if block]
         typed = add(COUNTA(*ranges[k : k + _RANGES]) for k in range(0, len(ranges), _RANGES))
-        grid = replace(grid, rows=[*grid.rows, row], warnings=[*self._empty_row()])
-        return grid, Check("below", typed)
-
-    def _empty_row(self) -> Iterator[Highlight]:
-        """Below one, LibreOffice's sort buttons stop at any empty column, and part the rows.
-
-        No formula can tell that afterwards from a sort of chosen columns.
-        """
-        if self.axis.size > 1 and self._kinds <= {str, int, float}:
-            upper, lower = neighbours(self.names, self.axis.size)
-            has_gap = SUMPRODUCT(upper.eq("") * lower.ne("")) > 0
-            yield Highlight(Look.FAULT, has_gap, t("book.empty_row"))
+        return replace(grid, rows=[*grid.rows, row]), Check("below", typed)
 
 
 def _nothing(below: Axis, across: Axis | None) -> Block:

@@ -67,6 +67,10 @@ class Area(NamedTuple):
     def cells(self) -> Iterator[Address]:
         return ((self.sheet, *position) for position in self.positions())
 
+    def corners(self) -> tuple[int, int, int, int]:
+        """As XlsxWriter counts, from 0."""
+        return self.top - 1, self.left - 1, self.bottom - 1, self.right - 1
+
     def anchored(self) -> str:
         """As in `Data!$B$5:$B$9`."""
         return self._spelt("$")

@@ -5,7 +5,7 @@ from itertools import pairwise
 import openpyxl
 import pytest
 from books import stored
-from workbook_kinds import build
+from workbook_kinds import KINDS, build
 
 import sheetgen
 
@@ -20,17 +20,46 @@ def book(path):
     return openpyxl.load_workbook(path)
 
 
+def sortable_rows(sheet):
+    return sheet[sheet.auto_filter.ref or next(iter(sheet.tables.values())).ref]
+
+
 @pytest.mark.parametrize("name", ["Data", "Disagreements"])
 def test_the_headings_are_plain_text_under_a_blank_row(book, name):
-    headings, *_ = book[name][book[name].auto_filter.ref]
+    headings, *_ = sortable_rows(book[name])
     assert {cell.data_type for cell in headings} == {"s"}
     assert {cell.value for cell in book[name][headings[0].row - 1]} == {None}
 
 
 def test_headings_that_name_labels_still_follow_their_list(tmp_path):
     sheet = openpyxl.load_workbook(build("counts", tmp_path / "counts.xlsx").output)["Data"]
-    headings, *_ = sheet[sheet.auto_filter.ref]
-    assert headings[1].value.startswith("=Settings!")
+    first, *_ = sortable_rows(sheet)
+    assert first[1].offset(-1, 0).value.startswith("=Settings!")
+
+
+@pytest.mark.parametrize(
+    ("headings", "has_arrows"),
+    [
+        (["text", "a", "b"], True),
+        (["<R&D>", "é", "x" * 240], True),
+        (["NOTES", "a", "b"], True),
+        (["text", "Notes", "b"], False),
+        (["a = b", "a", "b"], False),
+        (["text", "x" * 130, "y" * 130], False),  # their flag's heading is too long
+        (["img_x0041_", "a", "b"], False),
+    ],
+)
+def test_only_headings_that_excel_takes_are_part_of_the_table(tmp_path, headings, has_arrows):
+    columns = ([f"text {n}" for n in range(6)], [*"xyxyxx"], [*"xyyyxx"])
+    data = {"id": [*"pqrstu"], **dict(zip(headings, columns, strict=True))}
+    options = {"annotators": headings[1:], "keep": headings[:1], "output": tmp_path / "book.xlsx"}
+    sheet = openpyxl.load_workbook(sheetgen.agreement(data, **options).output)["Data"]
+    (table,), rows = sheet.tables.values(), sortable_rows(sheet)
+    assert (bool(table.autoFilter), table.headerRowCount) == (has_arrows, has_arrows)
+    assert [row[0].value for row in rows[has_arrows:]] == [*"pqrstu"]
+    assert len(rows[0]) == sheet.max_column and not sheet.auto_filter.ref
+    if has_arrows:
+        assert table.column_names == [cell.value for cell in rows[0]]
 
 
 def test_typing_over_a_formula_is_warned_of_and_nothing_else_is(book):
@@ -41,11 +70,35 @@ def test_typing_over_a_formula_is_warned_of_and_nothing_else_is(book):
         assert warned == {(cell.row, cell.column) for cell in cells if cell.data_type == "f"}
 
 
-def test_check_finds_a_column_of_labels_beside_the_table(path, tmp_path):
+@pytest.mark.parametrize("past_notes", [0, 1])
+def test_a_column_of_labels_after_the_flags_is_found_and_counts_once_built_again(
+    path, tmp_path, past_notes
+):
     edited = openpyxl.load_workbook(path)
-    edited["Data"].cell(9, edited["Data"].max_column + 1, "y")
+    rows = sortable_rows(edited["Data"])
+    rows[0][-1].offset(0, past_notes).value = "d"
+    for row in rows[1:]:
+        row[-1].offset(0, past_notes).value = row[4].value  # the gold
     edited.save(tmp_path / "edited.xlsx")
     assert sheetgen.check(tmp_path / "edited.xlsx").figure("failed_checks").value == 1
+    again = sheetgen.agreement(tmp_path / "edited.xlsx", write=False)
+    judged = {f.of[0]: f.value for f in again.figures if f.name == "accuracy" and f.of}
+    assert [*judged] == [*"abcd"] and judged["d"] == 1
+
+
+@pytest.mark.parametrize("kind", ["gold", "no gold", "interval", "codebook", "scores", "resample"])
+def test_notes_stay_with_their_items_when_built_again(tmp_path, kind):
+    first = build(kind, tmp_path / "first.xlsx")
+    edited = openpyxl.load_workbook(first.output)
+    sortable_rows(edited["Data"])[3][-1].value = "see the guide"
+    edited.save(tmp_path / "edited.xlsx")
+    builder, _, options = KINDS[kind]
+    again = getattr(sheetgen, builder)(
+        tmp_path / "edited.xlsx", output=tmp_path / "b.xlsx", **options
+    )
+    assert [figure.value for figure in again.figures] == [figure.value for figure in first.figures]
+    rows = stored(again.output).sheets["Data"]
+    assert [row[0] for row in rows if "see the guide" in row] == ["item 2"]
 
 
 def test_a_table_of_words_keeps_one_column_of_notes_when_built_again(tmp_path):
@@ -61,7 +114,7 @@ def test_a_table_of_words_keeps_one_column_of_notes_when_built_again(tmp_path):
 @pytest.mark.parametrize("places", [3, 12])
 def test_headings_sorted_among_the_items_are_refused_and_lose_none(path, tmp_path, places):
     edited = openpyxl.load_workbook(path)
-    headings, *rows = edited["Data"][edited["Data"].auto_filter.ref]
+    headings, *rows = sortable_rows(edited["Data"])
     for one, other in pairwise([headings, *rows[:places]]):
         for above, below in zip(one, other, strict=True):
             above.value, below.value = below.value, above.value

@@ -87,6 +87,9 @@ def _label_columns(tables: Sequence[Table], variable: Variable) -> list[DataColu
 def _wide_columns(table: Table, variables: Sequence[Variable]) -> dict[str, list[DataColumn]]:
     named = {one.name: table.select(one.columns, "--variable") for one in variables}
     free = table.free([column for own in named.values() for column in own])
+    # In a workbook of ours, each variable's decisions are headed by its name too.
+    decisions = {own.get("decision") for own in table.grid.roles.get("of_variables", {}).values()}
+    free = [column for column in free if column.header not in decisions]
     # Of the variables tone and tone_strength, the longer name takes its columns first.
     for name in sorted((name for name in named if not named[name]), key=len, reverse=True):
         aside = words.NOT_A_LABEL | words.FLAG

@@ -134,6 +134,24 @@ def cropped(grid: TextGrid, rows: range, columns: range) -> TextGrid:
     )
 
 
+def with_columns(grid: TextGrid, columns: Sequence[int]) -> TextGrid:
+    """These alone, side by side."""
+    moved = {column: number for number, column in enumerate(columns)}
+
+    def taken(whole: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+        return [[row[column] for column in columns if column < len(row)] for row in whole]
+
+    return replace(
+        grid,
+        rows=taken(grid.rows),
+        values=taken(grid.values),
+        covered={
+            (at[0], moved[at[1]]): text for at, text in grid.covered.items() if at[1] in moved
+        },
+        hidden_columns=frozenset(moved[column] for column in grid.hidden_columns & {*moved}),
+    )
+
+
 def _transposed(grid: TextGrid) -> TextGrid:
     """Hidden columns are left out, as is a title or a footnote, which would become a column."""
     guard_size(grid.name, "cells", len(grid.rows) * grid.width, MAX_CELLS)

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sheetgen.data.formats.grid import TextGrid, cropped
+from sheetgen.data.formats.grid import TextGrid, cropped, with_columns
 from sheetgen.errors import InputError
 from sheetgen.live.references import Area
 from sheetgen.locales import t
@@ -34,9 +34,8 @@ def own_data(grid: TextGrid, manifest: Sequence[Sequence[Any]]) -> TextGrid:
 def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
     """They lie above the header and to the right of the inputs, wherever edits have moved those."""
     inputs = {entry["header"]: Area.parse(entry["at"]) for entry in entries["input"]}
-    said: Any = next(
-        (json.loads(e["value"]) for e in entries["property"] if e["key"] == "roles"), {}
-    )
+    properties = {entry["key"]: entry["value"] for entry in entries["property"]}
+    said = json.loads(properties.get("roles", "{}"))
     each = [said, *said.get("of_variables", {}).values()]
     headers = [*inputs, *(header for own in each for header in own.get("slots", ()))]
     _guard_headings(grid, inputs)
@@ -47,23 +46,31 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
         return grid
     typed = {*present, *(own.get("decision") for own in each)}
     last_input = max(map(cells[top].index, typed & {*cells[top]}))
-    areas = (Area.parse(entry["at"]) for entry in entries["region"])
-    formulas = {column for area in areas if area.sheet == grid.title for column in area.columns}
-    right = max((area.columns[-1] for area in inputs.values()), default=0)
-    n_formulas = sum(column > right for column in formulas)
-    width = max(number for number, header in enumerate(cells[top], 1) if header)
-    columns = range(max(width - n_formulas, last_input + 1))
+    headings = cells[top][: max(number for number, header in enumerate(cells[top], 1) if header)]
+    if "computed" in properties:
+        computed = {*json.loads(properties["computed"])}
+    else:  # 0.1.0 did not record them, and put them last
+        computed = {*headings[len(headings) - _n_computed(grid, inputs, entries) :]}
+    added = (n for n in range(last_input + 1, len(headings)) if headings[n] not in computed)
+    filled = [n for n in added if any(any(row[n : n + 1]) for row in grid.rows[top + 1 :])]
     of_all = [figure for figure in entries["figure"] if "variable" not in figure]
     roles = {"header": top + 1, **_roles([h for h in present if h in inputs], of_all), **said}
-    recorded = (entry["value"] for entry in entries["property"] if entry["key"] == "reading")
-    for option, value in _RECORDED.findall(" ".join(recorded)):
+    for option, value in _RECORDED.findall(properties.get("reading", "")):
         roles[option] = float(value) if option == "threshold" else value
     # Columns that are only shown stand before the labels, unless someone has inserted one there.
     first = min(present, key=cells[top].index)
     is_in_place = first in inputs and cells[top].index(first) + 1 == inputs[first].left
     if "features" not in roles and is_in_place:
         roles["shown"] = range(2, inputs[first].left)
-    return replace(cropped(grid, range(top, len(grid.rows)), columns), roles=roles)
+    table = cropped(grid, range(top, len(grid.rows)), range(len(headings)))
+    return replace(with_columns(table, [*range(last_input + 1), *filled]), roles=roles)
+
+
+def _n_computed(grid: TextGrid, inputs: dict[str, Area], entries: Entries) -> int:
+    areas = (Area.parse(entry["at"]) for entry in entries["region"])
+    formulas = {column for area in areas if area.sheet == grid.title for column in area.columns}
+    right = max((area.right for area in inputs.values()), default=0)
+    return sum(column > right for column in formulas)
 
 
 def _guard_headings(grid: TextGrid, inputs: dict[str, Area]) -> None:

@@ -37,6 +37,7 @@ class LaidOutSheet(Struct):
     charts: list[tuple[int, int, Chart]] = field(default_factory=list)
     frozen: Area | None = None  # the headings that stay in view
     filtered: Area | None = None
+    items: Area | None = None  # the table of items, with its headings
     bar_end: int = 0  # the last row of the sheet's bar
     blocks_of_rows: list[range] = field(default_factory=list)  # each is best kept on one page
 
@@ -52,9 +53,6 @@ def _laid_out(sheet: Sheet) -> LaidOutSheet:
     page = LaidOutSheet(sheet)
     opening = [Text(sheet.title, Role.TITLE), Text(sheet.purpose)]
     row = _stack(page, [*opening, Text(sheet.definition, Role.SMALL_PRINT)], 1, 1)[0]
-    if warnings := [one for part in sheet.parts if isinstance(part, Grid) for one in part.warnings]:
-        title = page.patches[0]
-        page.patches[0] = replace(title, cell=replace(title.cell, highlights=warnings))
     if sheet.bar:
         row = page.bar_end = _grid(page, sheet.bar, row, 1)[0] - 1
     _stack(page, sheet.parts, row + 1, 1)
@@ -162,12 +160,13 @@ def _grid(page: LaidOutSheet, grid: Grid, row: int, column: int) -> tuple[int, i
                 heads = is_sortable and number == apart and block is not cell.content
                 page.patches.append(Patch(cell, block, place, runs_on, heads))
 
-    if grid.frozen or grid.filtered:
-        headings = Area(page.sheet.name, tops[body] - 1, column, tops[body] - 1, lefts[-1] - 1)
-        if grid.frozen:
-            page.frozen = headings
-        if grid.filtered:
-            page.filtered = headings._replace(bottom=tops[body + 1] - 1)
+    table = Area(page.sheet.name, tops[body] - 1, column, tops[body + 1] - 1, lefts[-1] - 1)
+    if grid.frozen:
+        page.frozen = table._replace(bottom=table.top)
+    if grid.filtered:
+        page.filtered = table
+    if is_of_items:
+        page.items = table
     if grid.each:
         starts = range(row, row + stride * grid.each.size, stride)
         page.blocks_of_rows.extend(range(start, start + stride - 1) for start in starts)

@@ -96,7 +96,6 @@ class Grid(Struct, frozen=True):
     each: Axis | None = None  # the whole grid repeats down the sheet
     frozen: bool = False  # keep in view, and on each printed page, the rows above the first axis
     filtered: bool = False
-    warnings: Sequence[Highlight] = ()  # of the sheet's title, which is always in view
 
 
 class Text(Struct, frozen=True):
@@ -188,3 +187,4 @@ class Wording(Struct, frozen=True):
     not_a_choice: str
     out_of_bounds: str  # with the fields {low} and {high}
     over_formula: str  # warns whoever types there
+    left_behind: str  # warns whoever would write beside the table of items

@@ -16,12 +16,13 @@ _FEW_INPUTS = 5  # blocks of one table
 def strays(columns: Sequence[Patch], printer: Printer) -> Iterator[str]:
     """`columns` is all those of the table, from the left."""
     first = next(k for k, patch in enumerate(columns) if patch.cell.role is Role.INPUT)
-    # What follows the last of ours is for notes.
     ours = [columns[first - 1], *(p for p in columns[first:] if p.cell.role is not Role.NAME)]
+    # The columns for notes that follow the last of ours, and the one just past the table.
+    beyond = len(columns) - columns.index(ours[-1])
     is_few = len(_inputs(ours)) <= _FEW_INPUTS  # or one formula would count each list in each block
     for some in [ours] if is_few else pairwise(ours):
         if _inputs(some):
-            yield _outside(some, _counts(_inputs(some), printer), some[-1] is ours[-1])
+            yield _outside(some, _counts(_inputs(some), printer), beyond * (some[-1] is ours[-1]))
     if not all(patch.cell.choices for patch in _inputs(ours)):
         # Beside a column of words, an inserted one takes its format, and 8 becomes a text.
         for pair in pairwise(ours):

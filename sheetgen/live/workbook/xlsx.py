@@ -13,7 +13,7 @@ from xlsxwriter.worksheet import Worksheet
 from sheetgen.live import manifest
 from sheetgen.live.formula.expression import Constant, Expr, Operation, let
 from sheetgen.live.formula.functions import IF
-from sheetgen.live.references import Area, sheet_prefix
+from sheetgen.live.references import sheet_prefix
 from sheetgen.live.workbook import charts, theme
 from sheetgen.live.workbook.fills import manifest_fills, patch_fills
 from sheetgen.live.workbook.layout import ROW_HEIGHT, LaidOutSheet, Patch
@@ -21,6 +21,7 @@ from sheetgen.live.workbook.package import Package
 from sheetgen.live.workbook.plan import Plan
 from sheetgen.live.workbook.sheet_data import Fill, SheetData
 from sheetgen.live.workbook.sizing import SCREEN, Sizes, measure, page_breaks
+from sheetgen.live.workbook.sorting import declare_sortable
 from sheetgen.live.workbook.spec import Chart, Look, Number, Role, Wording
 
 _A4 = 9
@@ -62,11 +63,6 @@ def write(
     return package.close(sheets(), advance)
 
 
-def _corners(area: Area) -> tuple[int, int, int, int]:
-    """As XlsxWriter counts, from 0."""
-    return area.top - 1, area.left - 1, area.bottom - 1, area.right - 1
-
-
 class _Writer:
     def __init__(self, package: Package, plan: Plan, wording: Wording) -> None:
         self._package, self._book, self._plan, self._wording = package, package.book, plan, wording
@@ -97,6 +93,7 @@ class _Writer:
         # In an exercise, filling down would carry the warning into the answers.
         if not (self._plan.emptied or page.sheet.hidden):
             self._warn_of_formulas(sheet, page)
+        declare_sortable(sheet, page, self._plan, self._wording.left_behind)
         _set_up(sheet, page, sizes)
         return sizes, looks
 
@@ -109,7 +106,7 @@ class _Writer:
             some = areas[start : start + _AREAS_A_RULE]
             cells = " ".join(str(area._replace(sheet="")) for area in some)
             rule = never | {"multi_range": cells, "error_message": self._wording.over_formula}
-            sheet.data_validation(*_corners(some[0]), rule)
+            sheet.data_validation(*some[0].corners(), rule)
 
     def _links(self, sheet: Worksheet, patch: Patch, look: Format) -> None:
         names = [*map(str, self._plan.values(patch.block).flat)]
@@ -153,7 +150,7 @@ class _Writer:
         cell, validation = patch.cell, self._validation(patch)
         if not (cell.highlights or validation):
             return
-        areas = [_corners(area) for area in patch.place.areas()]
+        areas = [area.corners() for area in patch.place.areas()]
         for highlight in cell.highlights:
             rules = [theme.SCALE] * len(areas)
             if highlight.when is not None:
@@ -216,8 +213,6 @@ def _set_up(sheet: Worksheet, page: LaidOutSheet, sizes: Sizes) -> None:
         sheet.repeat_rows(page.frozen.top - 1)
     elif page.bar_end:
         sheet.freeze_panes(page.bar_end, int(sizes.width > SCREEN))
-    if page.filtered:
-        sheet.autofilter(*_corners(page.filtered))
     sheet.set_paper(_A4)
     if sizes.landscape:
         sheet.set_landscape()
