@@ -114,6 +114,14 @@ KNOWN = {
         risky(sort_down("Terms!B6:I19", 1)),
     ],
     "crowd": [harmless(at("ClearContents", "Data!B10"))],
+    "crowd, large": [
+        harmless(at("ClearContents", "Data!B10")),
+        harmless(
+            enter("Data!E10", 40), at("SortDescending", "Annotators!C8"), enter("Data!B9", "x")
+        ),
+        risky(at("ClearContents", "Data!E10")),
+        risky(cut("Data!E10:F14", "Data!E11")),
+    ],
     "gold, large": [
         risky(cut("Data!F8:H21", "Data!G9"), UNDO, enter("Data!B9", "x"), enter("Data!B10", "z")),
         risky(freeze("Workings!A5:H80"), at("ClearContents", "Data!B8:B10")),

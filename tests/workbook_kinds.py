@@ -11,7 +11,7 @@ from sheetgen.analyses import size
 from sheetgen.statistics import judges
 
 ROWS = 12
-LARGE = {"copied_labels": 1, "live_rows": 1, "exact_labels": 1, "twins": 0}
+LARGE = {"copied_labels": 1, "live_rows": 1, "exact_labels": 1, "twins": 0, "searched_workers": 0}
 
 
 def columns(names, values, gaps=0.1):
@@ -165,6 +165,7 @@ BOOKS = [
             "sets",
             "spans",
             "judged marks",
+            "crowd",
         )
     ),
 ]

@@ -31,6 +31,7 @@ class Limits(Struct, frozen=True):
     # What a spreadsheet recalculates in a few seconds.
     table_cells: int = 500_000
     summed_terms: int = 20_000_000  # of one table whose every cell runs over all items
+    searched_workers: int = 4_000_000  # workers × labels given, which each of them runs over
     ratio_cells: int = 4_000  # each is compared with every other
     distinct_sets: int = 1_000  # each is compared with every other
     ranked_items: int = 500  # each measurement is ranked against its whole column
@@ -134,6 +135,11 @@ def has_tables(tables: int, labels: int) -> bool:
 def sums_over_items(items: int, cells: int) -> bool:
     """Whether a table of so many cells may run over all the items in each."""
     return items * cells <= LIMITS.summed_terms
+
+
+def searches_workers(workers: int, cells: int) -> bool:
+    """Whether the Data sheet names them. Or else it numbers them, and one pass counts them all."""
+    return workers * cells <= LIMITS.searched_workers
 
 
 def compares_sets(sets: int, pairs: int) -> bool:

@@ -7,7 +7,7 @@ it, as in Sun and Xu (2014), so that no pair of items is formed.
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sheetgen.live.formula.columns import Frequency
+from sheetgen.live.formula.columns import Frequency, but_last
 from sheetgen.live.formula.distributions import NORMSDIST
 from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, as_expr, let, numbered
 from sheetgen.live.formula.functions import (
@@ -26,7 +26,7 @@ from sheetgen.live.formula.ranges import at
 from sheetgen.statistics.roc import Roc, Sweep, midway
 from sheetgen.statistics.scored import Scored
 from sheetgen.statistics.sums import summed
-from sheetgen.statistics.thresholds import Thresholds, but_last, looked_up
+from sheetgen.statistics.thresholds import Thresholds, looked_up
 from sheetgen.statistics.undefined import Guard, explain, measure, or_one, unless
 from sheetgen.statistics.wilson import bounded
 

@@ -7,17 +7,15 @@ import numpy as np
 from msgspec import Struct
 
 from sheetgen.live.formula.cells import numbers
-from sheetgen.live.formula.columns import Below, Frequency, neighbours
+from sheetgen.live.formula.columns import Below, Frequency, but_last, neighbours
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import (
     Axis,
     Block,
     Expr,
-    Ref,
     Span,
     Words,
     given,
-    index,
     let,
     numbered,
 )
@@ -105,10 +103,3 @@ def looked_up(score: Expr, values: Block, rows: Block, otherwise: int) -> tuple[
     """A column to search the thresholds in, and the one of `rows` that a score then finds."""
     steps = let("magnified", IF(ISNUMBER(values), values * _MAGNIFIED, ""))
     return steps, IFERROR(LOOKUP(score * _MAGNIFIED, steps.whole(), rows.whole()), otherwise)
-
-
-def but_last(column: Block) -> Ref:
-    """The range of a column of thresholds, less the row that is above every score."""
-    (axis,) = column.axes
-    rest = Axis("threshold", max(axis.size - 1, 1))
-    return column.at(axis, index(range(rest.size), rest)).over(rest)

@@ -5,13 +5,13 @@ import numpy as np
 from sheetgen.analyses import size
 from sheetgen.analyses.charts import shortened
 from sheetgen.analyses.classifier.study import ScoreModels
+from sheetgen.live.formula.columns import but_last
 from sheetgen.live.formula.expression import Axis, Block, Source, given, index, let
 from sheetgen.live.formula.functions import IF, ISNUMBER
 from sheetgen.live.workbook.spec import Chart, Ruler, Series
 from sheetgen.locales import t
 from sheetgen.statistics.readings import decimal, sentence
 from sheetgen.statistics.roc import Roc, precision_at
-from sheetgen.statistics.thresholds import but_last
 from sheetgen.statistics.undefined import Measure
 
 _SIDE_BY_SIDE = 12  # characters of a name, for two to share a line of the legend

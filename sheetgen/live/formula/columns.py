@@ -16,6 +16,13 @@ def neighbours(column: Block, rows: int) -> tuple[Ref, Ref]:
     return upper.over(pair), lower.over(pair)
 
 
+def but_last(column: Block) -> Ref:
+    """Its range without the last row, as the bins of a FREQUENCY that has a count for each row."""
+    (axis,) = column.axes
+    rest = Axis("bin", max(axis.size - 1, 1))
+    return column.at(axis, index(range(rest.size), rest)).over(rest)
+
+
 class Below(Expr, frozen=True):
     """The cell one row down. Under the last row, it is empty."""
 

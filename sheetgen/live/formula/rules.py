@@ -251,7 +251,9 @@ def _range(takes: Takes, cells: Expr, sorts: Sorts) -> None:
 def _frequency(expr: Frequency, over: _Over, level: int) -> Sorts:
     for cells in (expr.data, expr.bins):
         _sorts(cells, over, level + 1)
-        _refuse(len(cells.dims) != 1 or not spans(cells), "FREQUENCY takes two single ranges")
+        most = 2 if cells is expr.data else 1
+        is_range = 0 < len(cells.dims) == len(spans(cells)) <= most
+        _refuse(not is_range, "FREQUENCY takes two single ranges")
     _refuse(expr.along.size != expr.bins.dims[0].size + 1, "FREQUENCY has one more count than bins")
     return NUMBER
 

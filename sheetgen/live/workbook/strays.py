@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from sheetgen.live.formula.printer import Printer
+from sheetgen.live.references import Area
 from sheetgen.live.workbook.layout import Patch
 from sheetgen.live.workbook.spec import Number, Role
 
@@ -17,17 +18,22 @@ def strays(columns: Sequence[Patch], printer: Printer) -> Iterator[str]:
     """`columns` is all those of the table, from the left."""
     first = next(k for k, patch in enumerate(columns) if patch.cell.role is Role.INPUT)
     ours = [columns[first - 1], *(p for p in columns[first:] if p.cell.role is not Role.NAME)]
-    # The columns for notes that follow the last of ours, and the one just past the table.
-    beyond = len(columns) - columns.index(ours[-1])
     is_few = len(_inputs(ours)) <= _FEW_INPUTS  # or one formula would count each list in each block
     for some in [ours] if is_few else pairwise(ours):
         if _inputs(some):
-            yield _outside(some, _counts(_inputs(some), printer), beyond * (some[-1] is ours[-1]))
+            counts = _counts(_inputs(some), printer)
+            yield _outside([*map(_area, some)], counts)
+            if some[-1] is ours[-1]:
+                # Apart, so that a note costs no count over the whole table. It starts in our last
+                # column, and ends in the one just past those for notes.
+                last = _area(ours[-1])
+                beyond = len(columns) - columns.index(ours[-1])
+                yield _outside([last._replace(left=last.right)], counts, beyond)
     if not all(patch.cell.choices for patch in _inputs(ours)):
         # Beside a column of words, an inserted one takes its format, and 8 becomes a text.
         for pair in pairwise(ours):
             if pair[0].cell.number is Number.TEXT:
-                yield _outside(pair, ['SUMPRODUCT((%s>="0")*(%s<"a"))'], 0)
+                yield _outside([*map(_area, pair)], ['SUMPRODUCT((%s>="0")*(%s<"a"))'])
 
 
 def _inputs(patches: Sequence[Patch]) -> list[Patch]:
@@ -44,10 +50,13 @@ def _counts(inputs: Sequence[Patch], printer: Printer) -> list[str]:
     return counts if all(choices) else [*counts, "COUNT(%s)"]
 
 
-def _outside(patches: Sequence[Patch], counts: Sequence[str], beyond: int) -> str:
-    areas = [next(patch.place.areas()) for patch in patches]
-    if patches[0].cell.role is Role.NAME:  # from the edge: the range outlives a deleted column
-        areas[0] = areas[0]._replace(left=1)
+def _area(patch: Patch) -> Area:
+    """That of names starts at the edge, so that it outlives a deleted column."""
+    area = next(patch.place.areas())
+    return area._replace(left=1) if patch.cell.role is Role.NAME else area
+
+
+def _outside(areas: Sequence[Area], counts: Sequence[str], beyond: int = 0) -> str:
     around = areas[0]._replace(right=areas[-1].right + beyond)
 
     def more(count: str) -> str:

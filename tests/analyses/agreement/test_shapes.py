@@ -11,6 +11,8 @@ from sklearn.metrics import precision_score
 
 from sheetgen import InputError
 from sheetgen.analyses import size
+from sheetgen.live.references import Area
+from sheetgen.readback.recalc.embedded import Calculator
 from sheetgen.readback.recalc.engines import open_book
 
 LABELS = ["x", "y", "z"]
@@ -44,10 +46,29 @@ def crowd(workers, items=60):
     )
 
 
-@pytest.fixture(scope="module", params=["w{}", "?{}"], ids=["plain names", "awkward names"])
+def crowd_report(build, long, *, large=False):
+    with pytest.MonkeyPatch.context() as patch:
+        if large:
+            patch.setattr(size, "LIMITS", replace(size.LIMITS, searched_workers=0))
+        return build(long, annotator_column="who", label_column="label")
+
+
+@pytest.fixture(scope="module", params=["plain", "awkward?", "large"])
 def crowded(build, request):
-    long, wide, gold = crowd([request.param.format(n) for n in range(40)])
-    return build(long, annotator_column="who", label_column="label"), long, wide, gold
+    long, wide, gold = crowd([f"{request.param}{n}" for n in range(40)])
+    return crowd_report(build, long, large=request.param == "large"), long, wide, gold
+
+
+@pytest.mark.parametrize("code", [None, 0, 2.5, 41, "w3", 40])
+def test_in_a_large_crowd_a_code_that_is_no_ones_turns_the_banner_red(build, code):
+    report = crowd_report(build, crowd([f"w{n}" for n in range(40)])[0], large=True)
+    book = open_book(report.output)
+    top = next(n for n, row in enumerate(book.stored.sheets["Data"], 1) if "By 1" in row)
+    column = book.stored.sheets["Data"][top - 1].index("By 1") + 1
+    calculator = Calculator(book)
+    calculator.fill(str(Area.of(("Data", top + 1, column))), [code])
+    failed = calculator.values().within(Area.parse(report.figure("failed_checks").cell))
+    assert failed == [code != 40]
 
 
 def test_a_crowd_has_each_workers_accuracy(crowded):
