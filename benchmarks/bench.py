@@ -94,9 +94,10 @@ class Bench:
         """Inside LibreOffice: opening, a full recalculation, and giving `cell` another label."""
         sheet, row, column = next(Area.parse(cell).cells())
         with closing(openpyxl.load_workbook(self.book, read_only=True)) as book:
-            label = book[sheet].cell(row, column).value
-        assert label in [*"MBAN"], label
-        value = "M" if label == "N" else "N"
+            label, *below = (
+                x for (x,) in book[sheet].iter_rows(row, row + 99, column, column, True)
+            )
+        value = next(other for other in below if other not in (label, None))
         log = self.folder / "ticks.txt"
         lines = [f'Open "{log}" For Output As #1']
         for step in (open_hidden(self.book), "doc.calculateAll()", type_in(cell, value)):

@@ -106,6 +106,9 @@ def spreadsheet(bench):
             (bench.baseline if job == "script" else bench.cli)(job, data)
             runs = (bench.waits("Data!B20") for _ in range(3))
             yield [job, items, *map(median, zip(*runs, strict=True))]
+    for job, items in {"25 annotators": 5_000, "40 labels": 20_000, "crowd of 500": 20_000}.items():
+        bench.cli(job, bench.draw(job, items))
+        yield [job, items, *bench.waits("Data!B20")]
 
 
 def studies(bench):
