@@ -103,6 +103,9 @@ KNOWN = {
     "gold": [
         harmless(at("SortAscending", "Data!C9")),
         harmless(at("ClearContents", "Data!A10:H10")),
+        harmless(enter("Data!I9", "x")),
+        risky(enter("Data!I7", "d"), enter("Data!I9", "x"), adds_column=True),
+        risky(enter("Data!J9", "x"), adds_column=True),
         harmless(at("InsertColumnsBefore", "Data!E9"), enter("Data!E9", "see the guide")),
         risky(cut("Data!B10:D10", "Data!B20")),
         risky(cut("Data!B9:D19", "Data!B8"), UNDO, enter("Data!B9", "x")),
@@ -116,9 +119,7 @@ KNOWN = {
     "crowd": [harmless(at("ClearContents", "Data!B10"))],
     "crowd, large": [
         harmless(at("ClearContents", "Data!B10")),
-        harmless(
-            enter("Data!E10", 40), at("SortDescending", "Annotators!C8"), enter("Data!B9", "x")
-        ),
+        harmless(enter("Data!E10", 40), enter("Data!B9", "x")),
         risky(at("ClearContents", "Data!E10")),
         risky(cut("Data!E10:F14", "Data!E11")),
     ],

@@ -78,6 +78,56 @@ def test_below_a_cleared_row_the_sort_buttons_keep_each_row_whole(
     assert [sheetgen.check(job[2]).faults for job in jobs] == [(), ()]
 
 
+def test_a_codebook_with_gaps_stays_green_once_saved_and_reopened(tmp_path, libreoffice):
+    first, saved, edited = (tmp_path / f"{name}.xlsx" for name in ("first", "saved", "edited"))
+    build("codebook", first)
+    gaps = at("ClearContents", "Data!B5:B16") + at("ClearContents", "Data!F5:F16")
+    jobs = [(first, gaps, saved), (saved, enter("Data!H9", 1) + enter("Data!C9", "x"), edited)]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    failed = Area.parse(sheetgen.check(edited).figure("failed_checks").cell)
+    assert open_book(edited).stored.within(failed) == [0]
+
+
+def test_only_a_column_that_sorts_would_leave_behind_turns_the_banner_red(tmp_path, libreoffice):
+    report = build("gold", tmp_path / "book.xlsx")
+    inserted = at("InsertColumnsBefore", "Data!A9")
+    edits = {"blank": inserted, "filled": inserted + enter("Data!A9", "see the guide")}
+    jobs = [(report.output, steps, tmp_path / f"{name}.xlsx") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    for name in edits:
+        rows = open_book(tmp_path / f"{name}.xlsx").stored.sheets["Summary"]
+        red = [row[0] for row in rows if str(row[2]).startswith("✗")]
+        assert red == [t("checks.below.title")] * (name == "filled")
+        kinds = [fault.kind for fault in sheetgen.check(tmp_path / f"{name}.xlsx").faults]
+        assert kinds == ["failed_checks"] * (name == "filled")
+
+
+@pytest.mark.parametrize(
+    ("kind", "sorted_cells"),
+    [("interval", "A1:E16"), ("one model", "A1:E16"), ("resample", "A1:I18"), ("counts", "B3")],
+)
+def test_a_sort_that_takes_items_out_of_the_table_turns_the_banner_red(
+    tmp_path, libreoffice, kind, sorted_cells
+):
+    report, edited = build(kind, tmp_path / "book.xlsx"), tmp_path / "edited.xlsx"
+    steps = at("SortDescending", f"Data!{sorted_cells}")
+    edit_all([(report.output, steps, edited)], tmp_path / "profile", [BASIC])
+    sheets = open_book(edited).stored.sheets
+    assert any(str(row[0]).startswith("item ") for row in sheets["Data"][:4])
+    assert t("checks.inputs_moved.title") in [r[0] for r in sheets["Summary"] if "✗" in str(r[2])]
+
+
+@pytest.mark.parametrize("kind", ["crowd", "crowd, large"])
+def test_a_crowds_annotators_keep_their_figures_through_a_sort(tmp_path, libreoffice, kind):
+    report, typed = build(kind, tmp_path / "book.xlsx"), enter("Data!B9", "x")
+    edits = {"typed": typed, "sorted": at("SortDescending", "Annotators!A8") + typed}
+    jobs = [(report.output, steps, tmp_path / f"{name}.xlsx") for name, steps in edits.items()]
+    edit_all(jobs, tmp_path / "profile", [BASIC])
+    before, after = ([*map(tuple, open_book(job[2]).stored.sheets["Annotators"])] for job in jobs)
+    assert before != after and Counter(before) == Counter(after)
+    assert sheetgen.check(tmp_path / "sorted.xlsx").faults == ()
+
+
 def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):
     report = build("resample", tmp_path / "book.xlsx")
     sets = open_book(report.output).names["sets"]

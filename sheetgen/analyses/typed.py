@@ -36,7 +36,7 @@ class Typed(Struct, frozen=True):
         """
         roles = dict(self.roles)
         if isinstance(data.votes, Tally):
-            return self
+            return replace(self, roles=roles | {"tallied": [*map(str, data.labels)]})
         headers = [*map(common.title, annotator_headers(data.votes))]
         roles["slots" if isinstance(data.votes, Crowd) else "panel"] = headers
         if data.categorical or data.sets:

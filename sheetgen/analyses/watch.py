@@ -43,6 +43,7 @@ def watch_over(summary: Sheet, sections: Sequence[Section]) -> Watch:
     kinds = {
         "inputs_moved": [*tripwires.ranges_moved(), *listed(wires.terms)],
         "stray_columns": tripwires.stray_columns(),
+        "below": tripwires.left_of_items(),
         "typed_over": listed(twins.terms, twins.terms),
         "workings_broken": tripwires.workings_broken(),
     }

@@ -121,3 +121,36 @@ def test_headings_sorted_among_the_items_are_refused_and_lose_none(path, tmp_pat
     edited.save(tmp_path / "edited.xlsx")
     with pytest.raises(sheetgen.InputError, match=f"headings to row {headings[0].row + places},"):
         sheetgen.agreement(tmp_path / "edited.xlsx", write=False)
+
+
+def test_headings_sorted_over_the_titles_are_refused_too(tmp_path):
+    edited = openpyxl.load_workbook(build("interval", tmp_path / "book.xlsx").output)
+    sheet = edited["Data"]
+    for cells, rows in (("A1:E1", 20), ("A5:E5", -4), ("A2:E2", 20), ("A4:E4", -2)):
+        sheet.move_range(cells, rows)
+    edited.save(tmp_path / "edited.xlsx")
+    with pytest.raises(sheetgen.InputError, match="headings to row 2,"):
+        sheetgen.agreement(tmp_path / "edited.xlsx", write=False)
+
+
+@pytest.mark.parametrize(
+    "options", [{"annotators": "a,Remarks,Notes"}, {"counts": "a,Remarks,Notes"}]
+)
+def test_columns_keep_their_roles_when_built_again(tmp_path, options):
+    data = {"a": [1, 2, 0, 1], "Remarks": [1, 0, 0, 2], "Notes": [1, 1, 3, 0], "b": [0, 1, 1, 2]}
+    first = sheetgen.agreement(data, output=tmp_path / "first.xlsx", **options)
+    again = sheetgen.agreement(first.output, write=False)
+    assert [(f.identity(), f.value) for f in again.figures] == [
+        (f.identity(), f.value) for f in first.figures
+    ]
+
+
+def test_a_resampling_workbook_keeps_the_folds_that_it_was_given(tmp_path):
+    data = KINDS["resample"][1] | {"part": [*"uuuvvvwwwuvw"]}
+    first = sheetgen.resample(data, features="a,b", fold="part", output=tmp_path / "first.xlsx")
+    again, redrawn = (sheetgen.resample(first.output, write=False, folds=n) for n in (None, 2))
+    first, again, redrawn = (
+        {f.fold: f.value for f in report.figures if f.name == "cv_accuracy" and f.fold}
+        for report in (first, again, redrawn)
+    )
+    assert again == first and [*again] == [*"uvw"] and [*redrawn] == ["1", "2"]

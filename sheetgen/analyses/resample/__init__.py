@@ -20,9 +20,8 @@ def resample_book(data: Examples, reading: Sequence[str] = ()) -> Book:
     )
     coded = [t("notes.coded", sheet=t("resample.preparation.name"))] if sample.classes.coded else []
     notes = [*data.notes, *coded, *found.notes]
-    roles = None
-    if data.groups:
-        roles = {"features": data.features, "gold": data.gold.header, "group": data.groups.header}
+    roles = {"features": data.features, "gold": data.gold.header, "fold": data.fold_header}
+    roles["group"] = data.groups.header if data.groups else None
     summary, inputs = found.summary, sample.inputs()
     return assemble(
         "resample.summary", summary, sections, inputs, notes, reading, study.evaluator, roles

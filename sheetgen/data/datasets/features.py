@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from sheetgen.data import words
@@ -87,6 +88,8 @@ def read_examples(source: DataSource, options: FeatureOptions) -> Examples:
 def _read(source: OpenSource, options: FeatureOptions) -> Examples:
     table = read_items(source, options)
     options = with_own_roles(options, table)
+    if options.folds is not None:  # in place of those that a workbook of ours was given
+        options = replace(options, fold=None)
     group = group_column(table, options.group)
     item, gold, fold, features = _roles(table, group, options)
     groups = read_groups(group) if group else None

@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from sheetgen.data import words
 from sheetgen.data.datasets.options import AnnotationOptions
 from sheetgen.data.model import Annotations, Crowd, Panel
+from sheetgen.data.options import ColumnName
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 
@@ -26,7 +28,11 @@ def read_own(
         else:
             table = table.without(column)
     if not options.is_wide:
-        options = replace(options, annotators=roles.get("slots"))
+        options = replace(
+            options,
+            annotators=roles.get("slots") or _unless_added_to(table, options, "panel"),
+            counts=_unless_added_to(table, options, "tallied"),
+        )
     data = _with_known_labels(table, options, read)
     if roles.get("slots") and isinstance(data.votes, Panel):
         data = replace(data, votes=Crowd(data.votes.codes))
@@ -34,6 +40,21 @@ def read_own(
         return data
     reading = {option: value for option, value in data.reading.items() if option != "gold"}
     return replace(data, gold=None, decisions=data.gold.codes, reading=reading)
+
+
+def _unless_added_to(
+    table: Table, options: AnnotationOptions, role: str
+) -> list[ColumnName] | None:
+    """The columns that had the role. If one is renamed or added, the cells must tell."""
+    roles = table.grid.roles
+    if options.is_long or not all(map(table.matches, roles.get(role, ()))):
+        return None
+    own = table.named(roles.get(role, ()))
+    taken = table.named([*options.named_columns(), roles.get("gold"), *roles.get("judges", ())])
+    others = table.free([table.columns[0], *own, *taken, *table.headed(words.COMMENT)])
+    if any(column.number not in roles.get("shown", ()) for column in others):
+        return None
+    return table.names_of(column for column in own if column not in taken) or None
 
 
 def _with_known_labels(table: Table, options: AnnotationOptions, read: Reader) -> Annotations:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -37,8 +36,9 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
     properties = {entry["key"]: entry["value"] for entry in entries["property"]}
     said = json.loads(properties.get("roles", "{}"))
     each = [said, *said.get("of_variables", {}).values()]
-    headers = [*inputs, *(header for own in each for header in own.get("slots", ()))]
-    _guard_headings(grid, inputs)
+    packed = (header for own in each for header in (*own.get("slots", ()), *own.get("tallied", ())))
+    headers = [*inputs, *packed]
+    _guard_headings(grid, {*headers})
     cells = [[cell.strip() for cell in row] for row in grid.rows[:50]]
     top = max(range(len(cells)), key=lambda row: len({*headers} & {*cells[row]}))
     present = [header for header in headers if header in cells[top]]
@@ -59,9 +59,9 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
         roles[option] = float(value) if option == "threshold" else value
     # Columns that are only shown stand before the labels, unless someone has inserted one there.
     first = min(present, key=cells[top].index)
-    is_in_place = first in inputs and cells[top].index(first) + 1 == inputs[first].left
-    if "features" not in roles and is_in_place:
-        roles["shown"] = range(2, inputs[first].left)
+    left = cells[top].index(first) + 1
+    if "features" not in roles and (first not in inputs or inputs[first].left == left):
+        roles["shown"] = range(2, left)
     table = cropped(grid, range(top, len(grid.rows)), range(len(headings)))
     return replace(with_columns(table, [*range(last_input + 1), *filled]), roles=roles)
 
@@ -73,16 +73,17 @@ def _n_computed(grid: TextGrid, inputs: dict[str, Area], entries: Entries) -> in
     return sum(column > right for column in formulas)
 
 
-def _guard_headings(grid: TextGrid, inputs: dict[str, Area]) -> None:
+def _guard_headings(grid: TextGrid, headers: set[str]) -> None:
     """A sort may have taken them for a row, and the items above them would then be lost."""
-    if len(inputs) < 2:  # or a label might pass for the headings
+    if len(headers) < 2:  # or a label might pass for the headings
         return
-    first = min(area.top for area in inputs.values()) - 1
-    for number, row in enumerate(takewhile(any, grid.rows[first - 1 :]), first):
-        if inputs.keys() <= {*map(str.strip, row)}:
-            above = grid.rows[number - 2]
-            if number > first and above[0] and any(above[1:]):
-                raise InputError(t("input.file.sorted_headings", file=grid.name, row=number))
+    for number, row in enumerate(grid.rows):
+        if headers <= {*map(str.strip, row)}:
+            is_apart = not (number and any(grid.rows[number - 1][:1]))
+            if not is_apart and any(
+                any(above[:1]) and any(above[1:]) for above in grid.rows[:number]
+            ):
+                raise InputError(t("input.file.sorted_headings", file=grid.name, row=number + 1))
             return
 
 

@@ -14,7 +14,7 @@ from sheetgen.live.workbook.spec import Number, Role
 _FEW_INPUTS = 5  # blocks of one table
 
 
-def strays(columns: Sequence[Patch], printer: Printer) -> Iterator[str]:
+def strays(columns: Sequence[Patch], headings: Sequence[Patch], printer: Printer) -> Iterator[str]:
     """`columns` is all those of the table, from the left."""
     first = next(k for k, patch in enumerate(columns) if patch.cell.role is Role.INPUT)
     ours = [columns[first - 1], *(p for p in columns[first:] if p.cell.role is not Role.NAME)]
@@ -24,16 +24,27 @@ def strays(columns: Sequence[Patch], printer: Printer) -> Iterator[str]:
             counts = _counts(_inputs(some), printer)
             yield _outside([*map(_area, some)], counts)
             if some[-1] is ours[-1]:
-                # Apart, so that a note costs no count over the whole table. It starts in our last
-                # column, and ends in the one just past those for notes.
-                last = _area(ours[-1])
-                beyond = len(columns) - columns.index(ours[-1])
-                yield _outside([last._replace(left=last.right)], counts, beyond)
+                yield _after(columns[columns.index(ours[-1]) :], headings, counts)
     if not all(patch.cell.choices for patch in _inputs(ours)):
         # Beside a column of words, an inserted one takes its format, and 8 becomes a text.
         for pair in pairwise(ours):
             if pair[0].cell.number is Number.TEXT:
                 yield _outside([*map(_area, pair)], ['SUMPRODUCT((%s>="0")*(%s<"a"))'])
+
+
+def _after(columns: Sequence[Patch], headings: Sequence[Patch], counts: Sequence[str]) -> str:
+    """From our last column to the one just past the table. Any note goes, under its own heading."""
+    last, *for_notes = (next(patch.place.areas()) for patch in columns)
+    last = last._replace(left=last.right)
+    retitled = _outside([last], counts, len(columns))
+    if not for_notes:
+        return retitled
+    heading = next(patch for patch in headings if patch.place.column == for_notes[0].left)
+    (cell,), as_notes = (
+        heading.place.areas(),
+        _outside([last, for_notes[0]], counts, len(for_notes)),
+    )
+    return f'IF({cell}="{heading.cell.content}",{as_notes},{retitled})'
 
 
 def _inputs(patches: Sequence[Patch]) -> list[Patch]:

@@ -19,7 +19,7 @@ from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
 from sheetgen.live.formula.trees import cells_read, runs_along, walk
 from sheetgen.live.formula.tripwire import REFERENCES, listed
-from sheetgen.live.references import Area
+from sheetgen.live.references import Area, sheet_prefix
 from sheetgen.live.workbook.layout import Patch
 from sheetgen.live.workbook.spec import Role
 from sheetgen.live.workbook.strays import strays
@@ -64,12 +64,27 @@ class Tripwires:
     def ranges_moved(self) -> list[Block]:
         """A whole column or table of inputs has left its heading, or has another size."""
         tables = self._tables.values()
-        return listed(chain(*map(self._ranges, tables), *map(self._borders, tables)))
+        borders = map(self._borders, tables)
+        blanks = (_blank_row(own[0].place) for own in self._of_items.values())
+        return listed(chain(*map(self._ranges, tables), *borders, blanks))
 
     def stray_columns(self) -> list[Block]:
         """Labels or numbers in a column that was inserted among the inputs, or beside them."""
-        tables = ([p for p in self._patches if _rows_of(p) == rows] for rows in self._of_items)
-        return listed(chain(*(strays(columns, self._printer) for columns in tables)))
+        return listed(chain(*map(self._strays, self._of_items)))
+
+    def left_of_items(self) -> list[Block]:
+        """Anything in a column that was inserted before the table, and that a sort would leave."""
+        areas = (next(own[0].place.areas()) for own in self._of_items.values())
+        return listed(
+            f"IF(COLUMN({_anchor(area._replace(left=1))})=1,0,"
+            f"COUNTA(INDEX({sheet_prefix(area.sheet)}{area.top}:{area.bottom},0,1)))"
+            for area in areas
+        )
+
+    def _strays(self, rows: tuple[str, int, Axis | None]) -> Iterator[str]:
+        sheet, top, _ = rows
+        headings = [p for p in self._patches if (p.place.sheet, p.place.row) == (sheet, top - 1)]
+        return strays([p for p in self._patches if _rows_of(p) == rows], headings, self._printer)
 
     def workings_broken(self) -> list[Block]:
         """A table of formulas has lost cells, has another size, or is out of line."""
@@ -150,6 +165,12 @@ class Tripwires:
         for areas in by_sheet.values():
             yield from _in_lines(areas, lambda area: area.rows, _row)
             yield from _in_lines(areas, lambda area: area.columns, _column)
+
+
+def _blank_row(items: Place) -> str:
+    """A sort of the whole sheet fills the row over the headings, and takes items out of range."""
+    cells = Area(items.sheet, items.row - 2, 1, items.row - 1, 1)  # which outlive that row
+    return f'(INDEX({cells},1)<>"")*(ROWS({cells})>1)'
 
 
 def _in_lines(

@@ -121,9 +121,12 @@ class Twins:
             return
         formulas = self._printer.formulas(spelt_out(block), replace(place, sheet=""))
         is_words = block.sorts <= ANY_TEXT or patch.cell.role not in _FIGURES
+        # In reopening its own file, LibreOffice drops the spaces around a formula's stored text.
+        trim = "TRIM" if is_words and block.sorts & ANY_TEXT else ""
         for position, formula in zip(place.positions(), formulas.ravel(), strict=True):
             cell = Area.of((place.sheet, *position))
-            words, number = f"({cell}<>({formula[1:]}))*1", _differs(cell, f"({formula[1:]})")
+            words = f"({trim}({cell})<>{trim}({formula[1:]}))*1"
+            number = _differs(cell, f"({formula[1:]})")
             if is_words:
                 yield words
             elif block.sorts & ANY_TEXT:
