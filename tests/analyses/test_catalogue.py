@@ -284,6 +284,7 @@ FORCED = {
     "ratio_labels": ("ratio", 2),
     "table_cells": ("nominal", 20),
     "summed_terms": ("nominal", 100),
+    "searched_workers": ("crowd", 10),
     "ratio_cells": ("measured ratios", 10),
     "stepped_items": ("nominal", 10),
     "products": ("long", 2),
