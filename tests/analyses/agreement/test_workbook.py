@@ -89,7 +89,7 @@ def test_a_wrapped_row_is_tall_enough(build):
     [
         ("Data!B8", "X", "Every label is a known one"),
         ("Data!B8", "M ", "Every label is a known one"),
-        ("Data!C13", "M", "Nothing is typed below the table, or left of it"),
+        ("Data!C13", "M", "Nothing is below or left of the table"),
         ("Settings!B16", None, "No setting is erased"),
         ("Data!F9", 0, "The flags match the tables"),
         ("Contingency!E8", 9, "The tables’ totals match the data"),
