@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from sheetgen.analyses.catalogue import AGREEMENT, KAPPAS, SETS, metrics
 from sheetgen.headlines import variable_rows
@@ -30,7 +29,6 @@ _LATEX = {
 }
 
 
-@dataclass(frozen=True)
 class AgreementReport(WorkbookReport):
     def to_markdown(self) -> str:
         """Each coefficient with its n, standard error and interval; or a row for each variable."""

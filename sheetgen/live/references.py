@@ -73,16 +73,14 @@ class Area(NamedTuple):
 
     def anchored(self) -> str:
         """As in `Data!$B$5:$B$9`."""
-        return self._spelt("$")
+        return sheet_prefix(self.sheet) + _ANCHORED.sub(r"$\2$\4", str(self._replace(sheet="")))
 
     def __str__(self) -> str:
-        return self._spelt("")
-
-    def _spelt(self, anchor: str) -> str:
-        cells = f"{anchor}{column_letters(self.left)}{anchor}{self.top}"
-        if (self.top, self.left) != (self.bottom, self.right):
-            cells += f":{anchor}{column_letters(self.right)}{anchor}{self.bottom}"
-        return sheet_prefix(self.sheet) + cells
+        sheet, top, left, bottom, right = self
+        first = f"{sheet_prefix(sheet)}{column_letters(left)}{top}"
+        return (
+            first if top == bottom and left == right else f"{first}:{column_letters(right)}{bottom}"
+        )
 
 
 def split_formula(formula: str) -> tuple[list[str], list[str]]:

@@ -31,8 +31,8 @@ class Evaluator:
     def values(self, expr: Expr, dims: Sequence[Dim] | None = None) -> Values:
         """An array that follows `dims`, by default the expression's own."""
         dims = expr.dims if dims is None else dims
-        if isinstance(expr, Block) and expr in self._blocks:
-            return spread(self._blocks[expr], expr.dims, dims)
+        if isinstance(expr, Block):
+            return spread(self._block(expr), expr.axes, dims)
         # Errors are NaN, and are expected in the branch that an IF leaves aside.
         with np.errstate(all="ignore"):
             return spread(self._evaluate(expr), expr.dims, dims)
@@ -47,11 +47,9 @@ class Evaluator:
                     value if isinstance(value, str) else np.array(float(f"{value:.15g}"))
                 )
             case Block():
-                if expr not in self._blocks:
-                    self._blocks[expr] = self._fill(expr)
-                return self._blocks[expr]
+                return self._block(expr)
             case Ref(block, indexes):
-                cells = self._evaluate(block)
+                cells = self._block(block)
                 where = tuple(align(part.positions, part.dims, expr.dims) for part in indexes)
                 return np.asarray(cells[where], dtype=cells.dtype)
             case Operation(operator, left, right):
@@ -74,6 +72,11 @@ class Evaluator:
             case Tripwire():
                 return np.zeros([dim.size for dim in expr.dims])
         raise TypeError(f"cannot evaluate {expr!r}")
+
+    def _block(self, block: Block) -> Values:
+        if block not in self._blocks:
+            self._blocks[block] = self._fill(block)
+        return self._blocks[block]
 
     def _fill(self, block: Block) -> Values:
         if not isinstance(block.content, Expr):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -50,7 +51,7 @@ Dim = Axis | Span
 
 
 def union(groups: Iterable[Iterable[Dim]]) -> tuple[Dim, ...]:
-    return tuple(dict.fromkeys(dim for group in groups for dim in group))
+    return tuple(dict.fromkeys(chain(*groups)))
 
 
 def free_axes(dims: Iterable[Dim]) -> tuple[Axis, ...]:
@@ -255,7 +256,7 @@ def align(array: NDArray[Any], dims: Sequence[Dim], target: Sequence[Dim]) -> ND
 
 def spread(array: NDArray[Any], dims: Sequence[Dim], target: Sequence[Dim]) -> NDArray[Any]:
     """`align`, repeated to the full size of `target`."""
-    array, shape = align(array, dims, target), tuple(dim.size for dim in target)
+    array, shape = align(array, dims, target), tuple([dim.size for dim in target])
     return array if array.shape == shape else np.broadcast_to(array, shape)
 
 

@@ -61,9 +61,8 @@ class Pattern:
         ]
 
     def is_longer_than(self, limit: int) -> bool:
-        """Whether any formula is: only the rows and columns of its references vary."""
-        bound = sum(len(p) if isinstance(p, str) else _LONGEST_NUMERAL for p in self.pieces)
-        return bound > limit and max(map(len, self)) > limit
+        """Whether any formula is. They are only spelt out if their longest pieces would be."""
+        return sum(map(_longest, self.pieces)) > limit and max(map(len, self)) > limit
 
     def _spelt(self, piece: Piece) -> Iterable[str]:
         if isinstance(piece, str):
@@ -74,6 +73,12 @@ class Pattern:
             piece = piece.repeat(self.width, 1)
         texts: list[str] = piece.ravel().tolist()
         return texts if len(piece) == self.height else texts * self.height
+
+
+def _longest(piece: Piece) -> int:
+    if isinstance(piece, str):
+        return len(piece)
+    return max(map(len, piece.flat)) if piece.dtype == object else _LONGEST_NUMERAL
 
 
 @cache

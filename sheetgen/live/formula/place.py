@@ -54,7 +54,8 @@ class Place(Struct, frozen=True):
 
     def areas(self) -> Iterator[Area]:
         count, height, width = self.shape
-        for top in (self.row + number * self.stride for number in range(count)):
+        for number in range(count):
+            top = self.row + number * self.stride
             yield Area(self.sheet, top, self.column, top + height - 1, self.column + width - 1)
 
     def positions(self) -> Iterator[Position]:

@@ -112,7 +112,7 @@ class Printer(Struct, frozen=True):
         first: Any = (..., *[0] * spanned)
         last: Any = (..., *[-1] * spanned)
         sides = (rows[first], columns[first], rows[last], columns[last])
-        return known.setdefault(key, _Corners(*map(np.copy, sides)))
+        return known.setdefault(key, _Corners(*map(np.array, sides)))
 
     def positions(self, ref: Ref, axes: Sequence[Axis]) -> tuple[NDArray[np.intp], ...]:
         """The rows and the columns of its cells, over `axes` and then its spans."""
@@ -235,10 +235,11 @@ class Printer(Struct, frozen=True):
             yield sheet_prefix(sheet)
         top, left, bottom, right = self.corners(ref, here.axes)
         for number, (rows, columns) in enumerate([(top, left), (bottom, right)][: 1 + ranged]):
-            yield ":" * number + "$" * bool(fixed_column)
-            is_one = columns.size == 1
-            yield column_letters(columns.item()) if is_one else each(column_letters, columns)
-            yield "$" * bool(fixed_row)
+            opening, anchor = ":" * number + "$" * bool(fixed_column), "$" * bool(fixed_row)
+            if columns.size == 1:
+                yield f"{opening}{column_letters(columns.item())}{anchor}"
+            else:
+                yield from (opening, each(column_letters, columns), anchor)
             yield str(rows.item()) if rows.size == 1 else rows
 
 
@@ -261,7 +262,7 @@ def _pattern(
             piece = piece.repeat(count // len(piece), 0).repeat(height // piece.shape[1], 1)
         return piece.reshape(-1, piece.shape[2])
 
-    flat = (piece if isinstance(piece, str) else by_row_and_column(piece) for piece in pieces)
+    flat = [piece if isinstance(piece, str) else by_row_and_column(piece) for piece in pieces]
     return part, Pattern(flat, count * height, width)
 
 

@@ -99,18 +99,16 @@ def _whole_block(content: Expr) -> Sorts:
     _refuse(spans(content), "it holds a range that no function consumes")
     match content:
         case Cases(_, options):
-            return frozenset(chain(*map(_case, options)))
+            return frozenset(chain(*(_sorts(option, "nothing", 0) for option in options)))
         case Running(term, restart):
             down = content.dims if restart is None or not restart.dims else restart.dims
             _refuse(len(down) != 1, "a running sum has one axis")
             return _sorts(term + 0 if restart is None else IF(restart, 0, term + 0), "nothing", 0)
         case Frequency():
             return _frequency(content, "IF", 0)
-    return _case(content)
-
-
-def _case(expr: Expr) -> Sorts:
-    return NUMBER if isinstance(expr, Tripwire) else _sorts(expr, "nothing", 0)
+        case Tripwire():
+            return NUMBER
+    return _sorts(content, "nothing", 0)
 
 
 def _sorts(expr: Expr, over: _Over, level: int, within: Function | None = None) -> Sorts:

@@ -33,9 +33,11 @@ def parts(expr: Expr) -> Sequence[Expr]:
 
 def walk(expr: Expr) -> Iterator[Expr]:
     """Down to the cells that it reads, but not into their formulas."""
-    yield expr
-    for part in parts(expr):
-        yield from walk(part)
+    waiting = [expr]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, Source):
+            waiting += reversed(parts(node))
 
 
 def references(expr: Expr) -> list[Ref]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sheetgen.live.formula.expression import Axis, Block, Cases, Dim, Expr, let
+import numpy as np
+
+from sheetgen.live.formula.expression import Axis, Block, Dim, Expr, let
 from sheetgen.live.formula.pattern import Piece
 
 # So many in one formula stay under 8,192 characters, whatever the sheets are renamed to.
@@ -13,8 +15,8 @@ ROUNDING = "1E-7"  # of a figure: two programs differ by less
 class Tripwire(Expr, frozen=True):
     """0 in the workbook as written, and 1 once an edit has moved the cells that it points at.
 
-    Only a whole block, or one of its cases. It is made from laid-out sheets, so it is already
-    text: an array among its pieces has a row number for each position of `along`.
+    Only a whole block. It is made from laid-out sheets, so it is already
+    text: an array among its pieces has a text or a row number for each position of `along`.
     """
 
     pieces: Sequence[Piece]
@@ -38,5 +40,10 @@ def listed(terms: Iterable[str], reads: Mapping[str, int] | None = None) -> list
             groups.append([])
             room = REFERENCES - size
         groups[-1].append(term.removesuffix("-0"))
-    wires = [Tripwire([f"SIGN(SUMSQ({','.join(group)}))"]) for group in groups]
-    return [let("tripwires", Cases(Axis("tripwire", len(wires)), wires))] if wires else []
+    return [stacked(groups, Axis("tripwire", len(groups)))] if groups else []
+
+
+def stacked(groups: Iterable[Iterable[str]], along: Axis) -> Block:
+    """A formula for each group of terms."""
+    texts = np.array([*map(",".join, groups)], object)
+    return let("tripwires", Tripwire(["SIGN(SUMSQ(", texts, "))"], along))

@@ -7,6 +7,7 @@ and its sheet is locked instead.
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec.structs import replace
@@ -119,14 +120,15 @@ class Twins:
             total = f"SUM({','.join(map(str, place.areas()))})"
             yield _differs(total, f"({np.sum(block.content):.15G})")
             return
-        formulas = self._printer.formulas(spelt_out(block), replace(place, sheet=""))
+        patterns = self._printer.patterns(spelt_out(block), replace(place, sheet=""))
+        formulas = (zip(part.positions(), texts, strict=True) for part, texts in patterns)
         is_words = block.sorts <= ANY_TEXT or patch.cell.role not in _FIGURES
         # In reopening its own file, LibreOffice drops the spaces around a formula's stored text.
         trim = "TRIM" if is_words and block.sorts & ANY_TEXT else ""
-        for position, formula in zip(place.positions(), formulas.ravel(), strict=True):
-            cell = Area.of((place.sheet, *position))
-            words = f"({trim}({cell})<>{trim}({formula[1:]}))*1"
-            number = _differs(cell, f"({formula[1:]})")
+        for position, formula in chain(*formulas):
+            cell = str(Area.of((place.sheet, *position)))
+            words = f"({trim}({cell})<>{trim}({formula}))*1"
+            number = _differs(cell, f"({formula})")
             if is_words:
                 yield words
             elif block.sorts & ANY_TEXT:
@@ -147,7 +149,7 @@ class Twins:
             yield f"IF(COUNTA({own})={rows},{sums}+{counts},0)"
 
 
-def _differs(shown: Area | str, right: str) -> str:
+def _differs(shown: str, right: str) -> str:
     return f"(ABS({shown}-{right})>{ROUNDING}*(1+ABS({shown})))*1"
 
 

@@ -19,7 +19,7 @@ from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Ref, free
 from sheetgen.live.formula.place import Place
 from sheetgen.live.formula.printer import Printer
 from sheetgen.live.formula.trees import cells_read, references, runs_along
-from sheetgen.live.formula.tripwire import Tripwire
+from sheetgen.live.formula.tripwire import Tripwire, stacked
 from sheetgen.live.references import Area, column_letters, sheet_prefix
 from sheetgen.live.workbook.layout import Patch
 from sheetgen.live.workbook.spec import Role, Row
@@ -87,8 +87,7 @@ def _bands(by_column: Mapping[int, Mapping[int, Sequence[str]]], start: int) -> 
         along, cells = Axis("row", end - start), {}
         for column in (column for column in ends if ends[column] >= end):
             terms = (by_column[column].get(row, ["0"]) for row in range(start, end))
-            texts = np.array([*map(",".join, terms)], object)
-            cells[column] = count(let("moved", Tripwire(["SIGN(SUMSQ(", texts, "))"], along)))
+            cells[column] = count(stacked(terms, along))
         yield Row([*map(cells.get, range(1, max(cells) + 1))], along)
         start = end
 
