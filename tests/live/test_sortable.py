@@ -42,7 +42,7 @@ def test_headings_that_name_labels_still_follow_their_list(tmp_path):
     [
         (["text", "a", "b"], True),
         (["<R&D>", "é", "x" * 240], True),
-        (["NOTES", "a", "b"], True),
+        (["NOTES", "a", "model_xl"], True),
         (["text", "Notes", "b"], False),
         (["a = b", "a", "b"], False),
         (["text", "x" * 130, "y" * 130], False),  # their flag's heading is too long

@@ -79,10 +79,8 @@ def _guard_headings(grid: TextGrid, headers: set[str]) -> None:
         return
     for number, row in enumerate(grid.rows):
         if headers <= {*map(str.strip, row)}:
-            is_apart = not (number and any(grid.rows[number - 1][:1]))
-            if not is_apart and any(
-                any(above[:1]) and any(above[1:]) for above in grid.rows[:number]
-            ):
+            named = [above for above in grid.rows[:number] if any(above[:1])]
+            if named and named[-1] is grid.rows[number - 1] and any(any(x[1:]) for x in named):
                 raise InputError(t("input.file.sorted_headings", file=grid.name, row=number + 1))
             return
 

@@ -4,6 +4,8 @@ Left to guess, LibreOffice stops at an empty row, and below it at an empty colum
 buttons part the rows. The items are therefore declared as a table, in Excel's sense.
 """
 
+import re
+
 from xlsxwriter.worksheet import Worksheet
 
 from sheetgen.live.references import Area
@@ -11,6 +13,7 @@ from sheetgen.live.workbook.layout import LaidOutSheet
 from sheetgen.live.workbook.plan import Plan
 
 _LONGEST = 2 * 255  # bytes of a heading, in UTF-16
+_ESCAPED = re.compile(r"[\x00-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_")
 
 
 def declare_sortable(sheet: Worksheet, page: LaidOutSheet, plan: Plan, left_behind: str) -> None:
@@ -38,6 +41,6 @@ def _headings(page: LaidOutSheet, area: Area, plan: Plan) -> list[object]:
 
 def _may_head_a_table(headings: list[object]) -> bool:
     """Excel repairs a file unless they are distinct, short texts that need no escape."""
-    plain = (text for text in headings if isinstance(text, str) and text.isprintable())
+    plain = (text for text in headings if isinstance(text, str) and not _ESCAPED.search(text))
     short = {text.casefold() for text in plain if 0 < len(text.encode("utf-16-le")) <= _LONGEST}
-    return len(short) == len(headings) and not any("_x" in text for text in short)
+    return len(short) == len(headings)

@@ -40,11 +40,8 @@ def _after(columns: Sequence[Patch], headings: Sequence[Patch], counts: Sequence
     if not for_notes:
         return retitled
     heading = next(patch for patch in headings if patch.place.column == for_notes[0].left)
-    (cell,), as_notes = (
-        heading.place.areas(),
-        _outside([last, for_notes[0]], counts, len(for_notes)),
-    )
-    return f'IF({cell}="{heading.cell.content}",{as_notes},{retitled})'
+    as_notes = _outside([last, for_notes[0]], counts, len(for_notes))
+    return f'IF({_area(heading)}="{heading.cell.content}",{as_notes},{retitled})'
 
 
 def _inputs(patches: Sequence[Patch]) -> list[Patch]:
