@@ -128,6 +128,23 @@ def test_a_crowds_annotators_keep_their_figures_through_a_sort(tmp_path, libreof
     assert sheetgen.check(tmp_path / "sorted.xlsx").faults == ()
 
 
+def test_names_sorted_apart_from_their_codes_turn_the_banner_red(tmp_path, libreoffice):
+    report, edited = build("crowd, large", tmp_path / "book.xlsx"), tmp_path / "edited.xlsx"
+    edit_all(
+        [(report.output, sort_down("Annotators!B6:G45"), edited)], tmp_path / "profile", [BASIC]
+    )
+    rows = open_book(edited).stored.sheets["Summary"]
+    assert [r[0] for r in rows if "✗" in str(r[2])] == [t("checks.worker_codes.title")]
+
+
+def test_check_finds_no_fault_in_long_columns_that_were_saved_to_15_digits(tmp_path, libreoffice):
+    draw, saved = random.Random(0), tmp_path / "saved.xlsx"
+    data = {name: draw.choices("xyz", k=1_000) for name in "abc"}
+    report = sheetgen.agreement(data, annotators=[*data], output=tmp_path / "book.xlsx")
+    edit_all([(report.output, [], saved)], tmp_path / "profile")
+    assert sheetgen.check(saved).faults == ()
+
+
 def test_the_sort_buttons_leave_the_choice_of_sets_whole(tmp_path, libreoffice):
     report = build("resample", tmp_path / "book.xlsx")
     sets = open_book(report.output).names["sets"]

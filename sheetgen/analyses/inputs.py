@@ -123,6 +123,10 @@ def annotator_headers(votes: Panel | Crowd) -> list[str]:
     return [t("data.slot", number=number + 1) for number in range(votes.codes.shape[1])]
 
 
+def worker_headers(crowd: Crowd) -> list[str]:
+    return [t("workers.slot", number=number + 1) for number in range(crowd.codes.shape[1])]
+
+
 def by_header(cells: Source, across: Axis) -> dict[str, Source]:
     """The range of each column, by the header in its tag."""
     return {tag["of"][0]: cells.at(across, k).whole() for k, tag in enumerate(across.tags)}
@@ -219,11 +223,15 @@ def label_list(categories: Categories, columns: Sequence[Labelled]) -> tuple[Gri
     return table(categories.axis, shown), checks
 
 
-def order_check(names: Block, key: str = "label_order") -> Check:
-    """Typed numbers stay in place under a sorted list, so no label may take another's place."""
+def order_check(names: Block, key: str = "label_order", codes: Block | None = None) -> Check:
+    """Typed numbers stay in place under a sorted list, so no label may take another's place.
+
+    With `codes`, a name's place is the code beside it.
+    """
     written = Block("labels as written", names.axes, names.content)
-    others = SUMPRODUCT(written.whole().eq(names) * 1) - written.eq(names) * 1
-    moved = let("moved labels", IF(EXACT(names, written), 0, others))
+    own = INDEX(written.whole(), codes) if codes else written
+    others = SUMPRODUCT(written.whole().eq(names) * 1) - own.eq(names) * 1
+    moved = let("moved labels", IF(EXACT(names, own), 0, others))
     return Check(key, SUM(moved.whole()), [written, moved])
 
 

@@ -1,18 +1,18 @@
 """What every workbook's first sheet has: live checks, links to the other sheets, and the key."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from sheetgen.analyses.data_record import data_record
 from sheetgen.analyses.section import Section, publish, sheet
 from sheetgen.analyses.watch import Watch, watch_over
 from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import Cases, Source, given, let
 from sheetgen.live.formula.functions import AND, COUNTIF, IF, IFERROR
-from sheetgen.live.workbook.layout import lay_out
-from sheetgen.live.workbook.spec import Book, Cell, Grid, Highlight, Look, Part, Role, Row, Sheet
+from sheetgen.live.workbook.spec import Book, Cell, Grid, Highlight, Look, Part, Role, Row
 from sheetgen.live.workbook.tables import (
     Column,
     caption,
@@ -24,7 +24,6 @@ from sheetgen.live.workbook.tables import (
     table,
     total,
 )
-from sheetgen.live.workbook.twins import is_working
 from sheetgen.locales import t
 from sheetgen.statistics.readings import sentence
 
@@ -61,20 +60,9 @@ def assemble(
     sheets = [replace(one, locked=True) if one.name in watch.locked else one for one in sheets]
     properties = {"reading": "\n".join(reading)} if reading else {}
     properties |= {"roles": json.dumps(roles)} if roles else {}
-    properties["computed"] = json.dumps([*_computed_headings(sheets, evaluator)])
+    properties |= data_record(sheets, evaluator)
     figures += publish(checks.failed)
     return Book(summary.title, sheets, figures, inputs, notes, properties, evaluator=evaluator)
-
-
-def _computed_headings(sheets: Sequence[Sheet], evaluator: Evaluator) -> Iterator[str]:
-    """Of the formulas beside the items, which are no data when the workbook is read back."""
-    for page in map(lay_out, (one for one in sheets if one.role is Role.INPUT)):
-        if page.items:
-            body = (patch for patch in page.patches if patch.place.row == page.items.top + 1)
-            columns = {patch.place.column for patch in body if is_working(patch)}
-            for patch in page.patches:
-                if patch.place.row == page.items.top and patch.place.column in columns:
-                    yield from (str(text).strip() for text in evaluator.values(patch.block).flat)
 
 
 class _Checks:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sheetgen.analyses.common import Common
-from sheetgen.analyses.inputs import annotator_headers, uncompleted
+from sheetgen.analyses.inputs import annotator_headers, uncompleted, worker_headers
 from sheetgen.analyses.section import Check, sheet
 from sheetgen.data.model import GAP, Annotations, Crowd, Label, Tally
 from sheetgen.data.tables.table import unique_names
@@ -39,6 +39,8 @@ class Typed(Struct, frozen=True):
             return replace(self, roles=roles | {"tallied": [*map(str, data.labels)]})
         headers = [*map(common.title, annotator_headers(data.votes))]
         roles["slots" if isinstance(data.votes, Crowd) else "panel"] = headers
+        if isinstance(data.votes, Crowd) and data.votes.workers:
+            roles |= {"by": worker_headers(data.votes), "workers": data.votes.workers}
         if data.categorical or data.sets:
             roles["known_labels"] = data.sets.labels if data.sets else data.labels
         if data.gold:

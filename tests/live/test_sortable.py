@@ -5,7 +5,7 @@ from itertools import pairwise
 import openpyxl
 import pytest
 from books import stored
-from workbook_kinds import KINDS, build
+from workbook_kinds import KINDS, ROWS, build
 
 import sheetgen
 
@@ -123,6 +123,14 @@ def test_headings_sorted_among_the_items_are_refused_and_lose_none(path, tmp_pat
         sheetgen.agreement(tmp_path / "edited.xlsx", write=False)
 
 
+def test_a_resampling_workbook_names_its_moved_headings_too(tmp_path):
+    edited = openpyxl.load_workbook(build("resample", tmp_path / "book.xlsx").output)
+    edited["Data"].move_range("A6:I6", 13)
+    edited.save(tmp_path / "edited.xlsx")
+    with pytest.raises(sheetgen.InputError, match="headings to row 19,"):
+        sheetgen.resample(tmp_path / "edited.xlsx", write=False)
+
+
 def test_headings_sorted_over_the_titles_are_refused_too(tmp_path):
     edited = openpyxl.load_workbook(build("interval", tmp_path / "book.xlsx").output)
     sheet = edited["Data"]
@@ -154,3 +162,14 @@ def test_a_resampling_workbook_keeps_the_folds_that_it_was_given(tmp_path):
         for report in (first, again, redrawn)
     )
     assert again == first and [*again] == [*"uvw"] and [*redrawn] == ["1", "2"]
+
+
+def test_captions_that_a_sort_moved_among_the_items_are_no_labels(tmp_path):
+    first = build("gold", tmp_path / "book.xlsx")
+    edited = openpyxl.load_workbook(first.output)
+    edited["Data"].move_range("A1:E6", 21)
+    edited["Data"].delete_rows(1, 6)
+    edited.save(tmp_path / "edited.xlsx")
+    again = sheetgen.agreement(tmp_path / "edited.xlsx", output=tmp_path / "again.xlsx")
+    assert [figure.value for figure in again.figures] == [figure.value for figure in first.figures]
+    assert len(sortable_rows(openpyxl.load_workbook(again.output)["Data"])) == 1 + ROWS

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sheetgen.analyses import size
 from sheetgen.analyses.agreement.flags import flag_columns
 from sheetgen.analyses.agreement.study import ItemStudy
-from sheetgen.analyses.inputs import headed
+from sheetgen.analyses.inputs import headed, order_check, worker_headers
 from sheetgen.analyses.section import Check, Section, publish, sheet, value_rows
 from sheetgen.analyses.study import Contribution
 from sheetgen.data.model import Crowd
@@ -25,14 +25,16 @@ def contribute(study: ItemStudy) -> Contribution:
     names = given("workers", crowd.workers, worker)
     columns = [Column(t("terms.annotator"), name(names))]
     keys, shown, number = names, list[object](crowd.workers), Number.TEXT
+    checks = []
     is_searched = size.searches_workers(worker.size, study.item.size * slot.size)
     if not (is_searched and are_plain(crowd.workers)):
         shown, number = list(range(1, worker.size + 1)), Number.COUNT
         keys = numbered("numbers", worker)
         columns.append(Column(t("labels.code"), count(keys)))
+        checks.append(order_check(names, "worker_codes", keys))
 
     who = study.items.coded("who", crowd.worker_codes, shown, slot)
-    titles = given("titles", [t("workers.slot", number=k + 1) for k in range(slot.size)], slot)
+    titles = given("titles", worker_headers(crowd), slot)
     flagged = flag_columns(study)
     ranges = (
         who.whole(),
@@ -51,7 +53,7 @@ def contribute(study: ItemStudy) -> Contribution:
         ]
         figures = publish(accuracy)
     page = sheet("workers", [table(worker, columns, long=True)])
-    sections = [Section(page, figures, [Check("workers", counted.faults)])]
+    sections = [Section(page, figures, [Check("workers", counted.faults), *checks])]
     if isinstance(counted, Binned):
         sections.append(_bins_section(counted))
     cells = Cell(who, Role.INPUT, number, "center", choices=keys.whole())

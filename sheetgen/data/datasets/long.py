@@ -75,6 +75,15 @@ def read_long(
         names, who = _tables_as_annotators(tables) if is_apart else _annotators(parts, codes, notes)
         given_labels = _Given(parts, items, names, *map(np.concatenate, (item_codes, who, codes)))
         votes, gold_rows = given_labels.arranged(encoded.labels)
+        if (
+            gold
+            and gold_rows
+            and ((gold_rows.codes != GAP) & (gold_rows.codes != gold.codes)).any()
+        ):
+            fields = {"file": name, "name": quoted(gold_rows.header)}
+            if not gold_file:
+                raise InputError(t("input.doubt.gold_twice", column=quoted(gold.header), **fields))
+            notes.append(t("read.note.gold_rows_left", **fields))
         gold = gold or gold_rows
         notes += _unmatched(tables, items, item_codes) if is_apart else ()
     else:

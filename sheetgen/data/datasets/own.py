@@ -1,14 +1,17 @@
 """The Data sheet of one of our workbooks, read by what the workbook says of its columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import chain
 
+import numpy as np
 from msgspec.structs import replace
 
 from sheetgen.data import words
 from sheetgen.data.datasets.options import AnnotationOptions
-from sheetgen.data.model import Annotations, Crowd, Panel
+from sheetgen.data.model import GAP, Annotations, Codes, Crowd, Panel
 from sheetgen.data.options import ColumnName
+from sheetgen.data.tables.column import DataColumn
 from sheetgen.data.tables.table import Table
 from sheetgen.errors import InputError
 
@@ -27,7 +30,9 @@ def read_own(
             options = replace(options, gold=table.name_of(column))
         else:
             table = table.without(column)
+    authors = [] if options.is_wide else table.named(roles.get("by", ()))
     if not options.is_wide:
+        table = replace(table, columns=tuple(table.free(authors)))
         options = replace(
             options,
             annotators=roles.get("slots") or _unless_added_to(table, options, "panel"),
@@ -35,11 +40,23 @@ def read_own(
         )
     data = _with_known_labels(table, options, read)
     if roles.get("slots") and isinstance(data.votes, Panel):
-        data = replace(data, votes=Crowd(data.votes.codes))
+        data = replace(data, votes=_crowd(data.votes.codes, authors, roles.get("workers", ())))
     if not (has_decisions and data.gold):
         return data
     reading = {option: value for option, value in data.reading.items() if option != "gold"}
     return replace(data, gold=None, decisions=data.gold.codes, reading=reading)
+
+
+def _crowd(labels: Codes, authors: Sequence[DataColumn], known: Sequence[str]) -> Crowd:
+    """A workbook gives each author by name, or by their number among the `known`."""
+    if len(authors) != labels.shape[1]:
+        return Crowd(labels)
+    by_number = {str(number): name for number, name in enumerate(known, 1)}
+    names = [[by_number.get(cell, cell) for cell in column.cells] for column in authors]
+    workers = tuple(dict.fromkeys(filter(None, chain(known, *names))))
+    numbers = {name: number for number, name in enumerate(workers)}
+    codes = [[numbers.get(name, GAP) for name in column] for column in names]
+    return Crowd(labels, workers, np.array(codes, np.int32).T)
 
 
 def _unless_added_to(

@@ -38,7 +38,7 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
     each = [said, *said.get("of_variables", {}).values()]
     packed = (header for own in each for header in (*own.get("slots", ()), *own.get("tallied", ())))
     headers = [*inputs, *packed]
-    _guard_headings(grid, {*headers})
+    _guard_headings(grid, {header for header in headers if not _PARTITION.fullmatch(header)})
     cells = [[cell.strip() for cell in row] for row in grid.rows[:50]]
     top = max(range(len(cells)), key=lambda row: len({*headers} & {*cells[row]}))
     present = [header for header in headers if header in cells[top]]
@@ -63,7 +63,10 @@ def _without_formulas(grid: TextGrid, entries: Entries) -> TextGrid:
     if "features" not in roles and (first not in inputs or inputs[first].left == left):
         roles["shown"] = range(2, left)
     table = cropped(grid, range(top, len(grid.rows)), range(len(headings)))
-    return replace(with_columns(table, [*range(last_input + 1), *filled]), roles=roles)
+    table = with_columns(table, [*range(last_input + 1), *filled])
+    captions = {"", *json.loads(properties.get("captions", "[]"))}
+    rows = [[] if captions.issuperset(map(str.strip, row)) else row for row in table.rows]
+    return replace(table, rows=rows, roles=roles)
 
 
 def _n_computed(grid: TextGrid, inputs: dict[str, Area], entries: Entries) -> int:

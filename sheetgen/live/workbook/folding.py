@@ -17,6 +17,7 @@ from sheetgen.live.formula.evaluator import Evaluator
 from sheetgen.live.formula.expression import (
     Block,
     Call,
+    Cases,
     Constant,
     Dim,
     Expr,
@@ -248,9 +249,12 @@ def _copied(expr: Expr) -> Source | None:
 
 
 def _is_exact(expr: Expr) -> bool:
+    """Whether it gives typed values or counts, of which a saved file loses no digit."""
     match expr:
-        case Call(fn.IF, (_, *branches)):
+        case Call(fn.IF, (_, *branches)) | Cases(_, branches):
             return all(map(_is_exact, branches))
+        case Source() if isinstance(content := expr.ref.block.content, Expr):
+            return _is_exact(content)
         case Call(function):
             return function in (fn.COUNT, fn.COUNTA, fn.COUNTIF)
     return not isinstance(expr, Operation)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from peers import assert_agree, by_key
 from sklearn.metrics import precision_score
 
-from sheetgen import InputError
+from sheetgen import InputError, agreement
 from sheetgen.analyses import size
 from sheetgen.live.references import Area
 from sheetgen.readback.recalc.embedded import Calculator
@@ -80,6 +80,28 @@ def test_a_crowd_has_each_workers_accuracy(crowded):
     pooled = precision_score(long["gold"], long["label"], average="macro")
     assert report.figure("macro_precision").value == pytest.approx(pooled)
     assert formula_count(report) < 500 + 25 * len(gold) + 15 * len(wide)
+
+
+def test_a_crowd_keeps_its_workers_when_built_again(crowded):
+    assert values(agreement(crowded[0].output, write=False)) == values(crowded[0])
+
+
+@pytest.mark.parametrize(("label", "outcome"), [("x", "same"), ("y", "refused"), ("y", "file")])
+def test_an_annotator_called_gold_is_never_dropped_in_silence(label, outcome):
+    rows = {
+        "item": [*"pppqq"],
+        "who": ["a", "b", "gold", "a", "b"],
+        "label": ["x", "y", label, *"yy"],
+    }
+    options = {"annotator_column": "who", "label_column": "label", "write": False}
+    if outcome == "file":
+        report = agreement(rows, gold_file={"item": [*"pq"], "gold": [*"xy"]}, **options)
+        assert any("the labels of “gold” are left out" in note for note in report.notes)
+    elif outcome == "same":
+        assert agreement(rows | {"gold": [*"xxxyy"]}, **options).figure("accuracy").value == 3 / 4
+    else:
+        with pytest.raises(InputError, match="are both a gold, and they differ"):
+            agreement(rows | {"gold": [*"xxxyy"]}, **options)
 
 
 @pytest.fixture(scope="module")
