@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 from sheetgen.live.formula.columns import Below, Running
 from sheetgen.live.formula.expression import Axis, Block, Cases, Expr, Source, firm, let
 from sheetgen.live.formula.functions import (
-    COUNT,
     IF,
     INDEX,
     LARGE,
@@ -19,7 +18,7 @@ from sheetgen.live.formula.functions import (
     SUMPRODUCT,
 )
 from sheetgen.live.formula.ranges import at, over
-from sheetgen.live.formula.trees import cells_read, parts
+from sheetgen.live.formula.trees import parts, zero_after
 from sheetgen.statistics.scored import Scored
 from sheetgen.statistics.scores import f1_score, hit_rate
 from sheetgen.statistics.sums import summed
@@ -60,12 +59,6 @@ def strip(negatives: Climb, positives: Climb) -> Expr:
     return negatives.gain * midway(positives.here, positives.above)
 
 
-def _zero_after(counts: Block) -> Expr:
-    """0, from all that an array formula reads, so that edits reach the formulas that read it."""
-    once_each = {cells.block: cells for cells in cells_read(counts)}
-    return 0 * COUNT(*once_each.values())
-
-
 class Sweep:
     """The counts as the threshold falls, begun anew where `restart` holds."""
 
@@ -75,7 +68,7 @@ class Sweep:
         self.fp = fp = let("FP", Running(thresholds.negatives, restart))
         # The cells under the two columns, where the sums start.
         counts = (thresholds.positives, thresholds.negatives) if thresholds.are_given else ()
-        self.starts = [let("start", _zero_after(column)) for column in counts]
+        self.starts = [let("start", zero_after(column)) for column in counts]
         self.precision = precision_at(tp, fp) if thresholds.stepwise else None
         self.positives, self.negatives = (
             Climb(sums.whole(), sums.whole() - new.whole(), new.whole())
@@ -87,7 +80,7 @@ class Sweep:
         sums = [SUMIF(column, value, side.gain) for side in (self.positives, self.negatives)]
         if not self.starts:
             return sums
-        # These read the array formulas too: see `_zero_after`.
+        # These read the array formulas too: see `zero_after`.
         return [total + start for total, start in zip(sums, self.starts, strict=True)]
 
     def ordered_pairs(self, *where: Expr) -> Expr:

@@ -4,7 +4,6 @@ from sheetgen.live.formula.columns import Frequency, but_last
 from sheetgen.live.formula.expression import Block, Expr, let, numbered
 from sheetgen.live.formula.functions import (
     ABS,
-    COUNT,
     COUNTA,
     COUNTIFS,
     IF,
@@ -15,6 +14,7 @@ from sheetgen.live.formula.functions import (
     SUMPRODUCT,
 )
 from sheetgen.live.formula.ranges import holds_number
+from sheetgen.live.formula.trees import zero_after
 
 
 class Searched:
@@ -37,15 +37,14 @@ class Binned:
     def __init__(self, keys: Block, who: Expr, labels: Expr, flags: Expr | None) -> None:
         self.axis = axis = keys.axes[0].twin("worker by number")
         self.numbers = numbered("numbers", axis)
-        tests, ranges = {"given": labels.ne("")}, [self.numbers.whole(), who, labels]
+        tests = {"given": labels.ne("")}
         if flags is not None:
             tests |= {"compared": holds_number(flags), "right": flags.eq(1)}
-            ranges.append(flags)
         self.counts = {
             key: let(key, Frequency(IF(test, who, ""), but_last(self.numbers), axis))
             for key, test in tests.items()
         }
-        self.zero = let("zero", 0 * COUNT(*ranges))  # through which edits get past the arrays
+        self.zero = let("zero", zero_after(*self.counts.values()))
         self.tallies = {
             key: let(key, INDEX(counts.whole(), keys) + self.zero)
             for key, counts in self.counts.items()

@@ -14,6 +14,7 @@ from sheetgen.live.formula.expression import (
     Source,
     Span,
 )
+from sheetgen.live.formula.functions import COUNT
 
 
 def parts(expr: Expr) -> Sequence[Expr]:
@@ -50,6 +51,12 @@ def cells_read(block: Block) -> list[Ref]:
         found = references(block.content) if isinstance(block.content, Expr) else []
         vars(block)["cells read"] = found
     return found
+
+
+def zero_after(*arrays: Block) -> Expr:
+    """0, from all that array formulas read, so that edits reach the formulas that read them."""
+    once_each = {cells.block: cells for array in arrays for cells in cells_read(array)}
+    return 0 * COUNT(*once_each.values())
 
 
 def is_typed(cells: Expr) -> bool:
